@@ -1,5 +1,6 @@
 """Makes a careful transcript look like what the model meets in use."""
 
+import math
 import random
 import re
 from collections.abc import Sequence
@@ -48,14 +49,46 @@ def untimed(utterances: Sequence[Utterance]) -> list[Utterance]:
     return [structs.replace(said, start=None, end=None) for said in utterances]
 
 
+def joined(utterances: Sequence[Utterance], pause_s: float) -> list[Utterance]:
+    """Cut only at a speaker's longer pauses, as transcribers and meeting programs do.
+
+    A joined line answers what its first answering part did, unless that began after it.
+    """
+    lines: list[Utterance] = []
+    latest: dict[object, int] = {}
+    places: dict[object, int] = {}
+    for said in utterances:
+        at = latest.get(said.speaker)
+        if at is None or not _pause(lines[at], said) < pause_s:
+            at = latest[said.speaker] = len(lines)
+            lines.append(structs.replace(said, parent=UNSET))
+        else:
+            lines[at] = structs.replace(
+                lines[at], text=f"{lines[at].text} {said.text}", end=said.end
+            )
+        places[said.id] = at
+        parent = said.parent
+        if parent in places:
+            parent = lines[places[parent]].id if places[parent] < at else UNSET
+        if parent is not UNSET and not lines[at].parent:
+            lines[at] = structs.replace(lines[at], parent=parent)
+    return lines
+
+
+def _pause(before: Utterance, after: Utterance) -> float:
+    return math.inf if before.end is None or after.start is None else after.start - before.end
+
+
 def varied(utterances: Sequence[Utterance], rng: random.Random) -> list[Utterance]:
     """The same stretch of talk under conditions drawn at random, often none."""
     found = list(utterances)
     speakers = sorted({said.speaker for said in found}, key=str)
     if len(speakers) > 3 and rng.random() < 0.08:
         kept = rng.sample(speakers, rng.choice([2, 3]))
-        found = _only(found, [said.speaker in kept for said in found])
-    if all(said.text.isascii() for said in found) and rng.random() < 0.2:
+        found = only(found, [said.speaker in kept for said in found])
+    if rng.random() < 0.15:
+        found = joined(found, pause_s=rng.uniform(1, 3))
+    if all(said.text.isascii() for said in found) and rng.random() < 0.1:
         found = [structs.replace(said, text=japanised(said.text, rng)) for said in found]
     if rng.random() < 0.35:
         found = _recognised(found, rng)
@@ -68,7 +101,7 @@ def varied(utterances: Sequence[Utterance], rng: random.Random) -> list[Utteranc
     return found
 
 
-def _only(utterances: list[Utterance], keep: list[bool]) -> list[Utterance]:
+def only(utterances: list[Utterance], keep: list[bool]) -> list[Utterance]:
     """A reply to a turn that is left out has no right answer any more."""
     gone = {said.id for said, kept in zip(utterances, keep, strict=True) if not kept}
     return [
@@ -89,7 +122,7 @@ def _recognised(utterances: list[Utterance], rng: random.Random) -> list[Utteran
         return _MARK.sub("", text) if rng.random() < marks_lost else text
 
     found = [structs.replace(said, text=heard(said.text)) for said in utterances]
-    return _only(found, [bool(said.text) for said in found])
+    return only(found, [bool(said.text) for said in found])
 
 
 def _recut(utterances: list[Utterance], rng: random.Random) -> list[Utterance]:

@@ -10,8 +10,8 @@ from msgspec import UNSET, structs
 from talktree.core.errors import InputError
 from talktree.core.exchange import Id
 from talktree.models.link import context_training, pair_training
-from talktree.models.link.context_training import Acts
 from talktree.models.link.examples import Talk
+from talktree.models.link.revoiced import LANGUAGES, revoiced
 from talktree.models.link.settings import SHIPPED, Recipe, read_settings
 from talktree.models.link.training import Plan
 
@@ -93,25 +93,31 @@ def corpus_plan(recipe: Recipe, folder: Path, read: Callable[[Path], list[Talk]]
         )
 
     chats = split("mrmp-ja", "train")
-    translated = [talk._replace(id=f"{talk.id}-ja") for talk in split("ami-ja", "dev")]
-    dev += [talk for talk in translated if talk.id.startswith(_JAPANESE_DEV)]
+    translated = [talk._replace(id=f"{talk.id}/translated") for talk in split("ami-ja", "dev")]
     japanese = [talk for talk in translated if not talk.id.startswith(_JAPANESE_DEV)]
+    classroom = [talk for language in LANGUAGES for talk in revoiced(english, language)]
     return Plan(
         recipe=recipe,
         base=context_training.BASE,
-        talks=english + japanese + chats,
-        passes=[4] * len(english) + [8] * len(japanese) + [1] * len(chats),
-        dev=dev,
-        acts={**_acts(folder / "ami", ""), **_acts(folder / "ami-ja", "-ja")},
+        talks=english + classroom + japanese + chats,
+        passes=[5] * len(english) + [3] * len(classroom) + [6] * len(japanese) + [1] * len(chats),
+        dev=dev + [talk for talk in translated if talk.id.startswith(_JAPANESE_DEV)],
+        acts=_acts(folder / "ami", ["", *(f"/{language}" for language in LANGUAGES)])
+        | _acts(folder / "ami-ja", ["/translated"]),
     )
 
 
-def _acts(corpus: Path, suffix: str) -> Acts:
+def _acts(corpus: Path, suffixes: list[str]) -> dict[tuple[str, str], list[str]]:
+    """Each utterance's dialogue acts and the kind of its link, under each version of its talk."""
     try:
         with gzip.open(corpus / "acts.tsv.gz", "rt", encoding="utf-8") as lines:
             return {
-                (row["conversation"] + suffix, row["utterance"]): row["acts"].split()
+                (row["conversation"] + suffix, row["utterance"]): [
+                    *row["acts"].split(),
+                    f"link {row['link']}",
+                ]
                 for row in csv.DictReader(lines, delimiter="\t")
+                for suffix in suffixes
             }
     except (OSError, KeyError) as error:
         raise InputError(f"{corpus} has no usable acts.tsv.gz: {error}") from error

@@ -3,9 +3,10 @@ import random
 import jiwer
 import pytest
 
+from talktree.core.exchange import Utterance
 from talktree.models.link.examples import as_talk, examples
 from talktree.models.link.japanese import japanised
-from talktree.models.link.noise import fluent, misheard, varied
+from talktree.models.link.noise import fluent, joined, misheard, varied
 from tests.models.link.talks import quiz
 
 
@@ -38,3 +39,23 @@ def test_varied_talk_keeps_its_links_true():
     for version in versions:
         for utterance, example in zip(version, examples(version), strict=True):
             assert (example.label == 0) == (utterance.parent is None)
+
+
+def test_a_speakers_close_lines_join_and_keep_their_links():
+    def said(id, speaker, start, parent):
+        return Utterance(id=id, speaker=speaker, text=id, start=start, end=start + 1, parent=parent)
+
+    talk = [
+        said("why", "A", 0, None),
+        said("well", "B", 1, None),
+        said("cold", "B", 2.5, "why"),
+        said("really", "C", 4, "cold"),
+        said("yes", "B", 4.5, "really"),
+        said("next", "B", 9, None),
+    ]
+    assert [(line.text, line.end, line.parent) for line in joined(talk, pause_s=2)] == [
+        ("why", 1, None),
+        ("well cold yes", 5.5, "why"),
+        ("really", 5, "well"),
+        ("next", 10, None),
+    ]
