@@ -20,11 +20,18 @@ from talktree.recorder.sender import Sender, Server
 
 @dataclass
 class Run:
-    """`heard` is in the exchange format, with `pushed` as the viewer saw it."""
+    """`heard` is in the exchange format, with `pushed` as the viewer saw it.
+
+    `cores` is the use while people talked, and `cpu_s` includes catching up afterwards.
+    """
 
     to_page_s: float = 0.0
     to_listening_s: float = 0.0
     cores: float = 0.0
+    cpu_s: float = 0.0
+    catch_up_s: float = 0.0
+    shown_delay_s: float = 0.0
+    drafts_while_behind: int = 0
     megabytes: list[float] = field(default_factory=list)
     heard: dict[str, dict] = field(default_factory=dict)
 
@@ -52,6 +59,8 @@ class Viewer:
         self.header, self.stage, self.tiles = {}, "loading", {}
         self.nodes: dict[str, list[dict]] = {}
         self.linked_at: dict[str, float] = {}
+        self.shown_delay_s = 0.0
+        self.drafts_while_behind: set[str] = set()
 
     async def run(self) -> None:
         async with connect(self._url, proxy=None, max_size=None) as socket:
@@ -62,11 +71,19 @@ class Viewer:
                 self.tiles |= frame.get("tiles", {})
                 if frame.get("reset"):
                     await socket.send(json.dumps({"type": "Watch", "talks": list(self.tiles)}))
+                if pulse := frame.get("pulse"):
+                    self._note_pulse(**pulse)
                 for talk, patch in frame.get("trees", {}).items():
                     self.nodes.setdefault(talk, [])[patch["keep"] :] = patch["nodes"]
                     for node in patch["nodes"]:
                         if node["kind"] != "waiting":
                             self.linked_at.setdefault(node["id"], now)
+
+    def _note_pulse(self, seats: dict[str, dict], talks: dict[str, dict]) -> None:
+        self.shown_delay_s = max([self.shown_delay_s, *(talk["delay"] for talk in talks.values())])
+        if any(talk["behind"] for talk in talks.values()):
+            drafts = (seat["draft"] for seat in seats.values() if not seat["draft_of"])
+            self.drafts_while_behind.update(filter(None, drafts))
 
     async def until(self, condition) -> None:
         while not condition():  # noqa: ASYNC110
@@ -100,8 +117,8 @@ def plan(lesson: Lesson, whisper: str) -> dict:
     return {"type": "LessonPlan", "settings": settings, "groups": groups}
 
 
-async def microphones(address: str, tasks: asyncio.TaskGroup) -> dict[tuple[str, ...], Sender]:
-    """A sender for each seat, by group and speaker. They end when the session does."""
+async def microphones(address: str, tasks: asyncio.TaskGroup):
+    """A sender for each seat, by group and speaker, and their tasks, which end with the session."""
     server = await Server.at(address)
     seating = await server.seating()
     senders = {
@@ -109,9 +126,7 @@ async def microphones(address: str, tasks: asyncio.TaskGroup) -> dict[tuple[str,
         for table in seating.tables
         for seat in table.seats
     }
-    for sender in senders.values():
-        tasks.create_task(sender.run())
-    return senders
+    return senders, [tasks.create_task(sender.run()) for sender in senders.values()]
 
 
 def cpu_seconds(pid: int) -> float:
@@ -139,7 +154,7 @@ async def teach(lesson: Lesson, whisper: str) -> Run:
             watching = tasks.create_task(viewer.run())
             await viewer.until(lambda: viewer.stage == "working")
             run.to_listening_s = steady_time() - launched
-            senders = await microphones(address, tasks)
+            senders, _ = await microphones(address, tasks)
             await viewer.until(lambda: all(each.status for each in senders.values()))
 
             commands = f"/api/sessions/{session}/commands"
@@ -152,8 +167,12 @@ async def teach(lesson: Lesson, whisper: str) -> Run:
                     sampled = captured
                     run.megabytes.append(round(megabytes(server.pid)))
             run.cores = (cpu_seconds(server.pid) - cpu) / (steady_time() - began)
+            stopped = steady_time()
             await http.post(commands, json={"type": "Stop"})
             await viewer.until(lambda: viewer.header["finished"] and viewer.stage == "idle")
+            run.catch_up_s, run.cpu_s = steady_time() - stopped, cpu_seconds(server.pid) - cpu
             watching.cancel()
+    run.shown_delay_s = viewer.shown_delay_s
+    run.drafts_while_behind = len(viewer.drafts_while_behind)
     run.heard = viewer.heard(began)
     return run

@@ -62,7 +62,7 @@ async def survive(home: Path, kills: int, seed: int) -> dict[str, int]:
                     created = await http.post("/api/sessions", json=plan(lesson, "base"))
                     session = created.json()["id"]
                     commands = f"/api/sessions/{session}/commands"
-                    senders = await microphones(address, tasks)
+                    senders, sending = await microphones(address, tasks)
                     await http.post(commands, json={"type": "Start"})
                     speaking = tasks.create_task(speak(senders))
                 viewer = Viewer(address, session)
@@ -78,6 +78,8 @@ async def survive(home: Path, kills: int, seed: int) -> dict[str, int]:
                 else:
                     await http.post(commands, json={"type": "Stop"})
                     await viewer.until(lambda v=viewer: v.header["finished"] and v.stage == "idle")
+                    # A sender that is not told of the end would retry for ever.
+                    await asyncio.wait(sending)
                     watching.cancel()
                 shown |= {node["id"]: node for node in viewer.nodes.get("t1", [])}
         speaking.cancel()

@@ -21,6 +21,7 @@ from benchmarks.classroom import teach
 from benchmarks.lessons import Lesson, scorer
 from benchmarks.peers import PEERS, first_text
 from benchmarks.plot import delay_plot
+from benchmarks.recognition import read_speech
 
 
 class Case(NamedTuple):
@@ -39,10 +40,10 @@ CASES = {
     "24": Case(24, 90),
     "japanese": Case(6, 90, "small", "ja"),
     "silent": Case(24, 30),
-    "overload": Case(24, 30, "small"),
+    "overload": Case(90, 40, "small"),
     "long": Case(12, 150, repeats=20),
 }
-BY_DEFAULT = [name for name in CASES if name != "long"]
+BY_DEFAULT = [*(name for name in CASES if name != "long"), "recognition"]
 
 
 def measure(name: str, material: Path, work: Path, seed: int) -> dict:
@@ -59,6 +60,15 @@ def measure(name: str, material: Path, work: Path, seed: int) -> dict:
     figures |= {"to_page_s": run.to_page_s, "to_listening_s": run.to_listening_s}
     if name == "silent":
         return figures | {"nodes": sum(len(talk["utterances"]) for talk in run.heard.values())}
+    if name == "overload":
+        worst = [max(map(_delay, talk["utterances"])) for talk in run.heard.values()]
+        figures |= {
+            "load": run.cpu_s / lesson.seconds / run.cores,
+            "worst_delay_s_by_group": np.quantile(worst, [0, 0.5, 1]).round(1).tolist(),
+            "shown_delay_s": run.shown_delay_s,
+            "drafts_while_behind": run.drafts_while_behind,
+            "catch_up_s": run.catch_up_s,
+        }
     if case.repeats > 1:
         fifths = np.array_split(run.megabytes, 5)
         figures["megabytes_by_fifth"] = [int(each.max()) for each in fifths]
@@ -66,11 +76,15 @@ def measure(name: str, material: Path, work: Path, seed: int) -> dict:
     return scorer(material)(lesson.reference, run.heard) | figures
 
 
+def _delay(utterance: dict) -> float:
+    return utterance["pushed"] - utterance["end"]
+
+
 def _delay_by_fifth(heard: dict[str, dict], seconds: int) -> list[float]:
     fifths = [[] for _ in range(5)]
     for talk in heard.values():
         for each in talk["utterances"]:
-            fifths[min(4, int(5 * each["end"] / seconds))].append(each["pushed"] - each["end"])
+            fifths[min(4, int(5 * each["end"] / seconds))].append(_delay(each))
     return [round(float(np.quantile(delays, 0.95)), 2) for delays in fifths]
 
 
@@ -83,8 +97,10 @@ def help_seconds() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("material", type=Path)
-    parser.add_argument("cases", nargs="*", help=f"{', '.join(CASES)}, or any number of groups")
-    parser.add_argument("--seed", type=int, default=7001)
+    parser.add_argument(
+        "cases", nargs="*", help=f"{', '.join(BY_DEFAULT)}, long, or a number of groups"
+    )
+    parser.add_argument("--seed", type=int, default=8001)
     parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "talktree-bench"))
     parser.add_argument("--plot", type=Path, help="write delay against groups, as SVG")
     args = parser.parse_args()
@@ -92,6 +108,10 @@ def main() -> None:
     print(json.dumps({"case": "--help", "seconds": round(help_seconds(), 2)}))
     results = {}
     for name in args.cases or BY_DEFAULT:
+        if name == "recognition":
+            for whisper in ("base", "small"):
+                read_speech(args.material / "data/audio", whisper)
+            continue
         figures = results[name] = measure(name, args.material, args.work, args.seed)
         if "delay_p95_s" in results.get("WhisperLive", {}) and "delay_p95_s" in figures:
             figures["of_whisperlive"] = (

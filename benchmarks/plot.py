@@ -29,14 +29,14 @@ def delay_plot(results: dict[str, dict]) -> str:
     for name, delay in peers.items():
         parts.append(f'<circle cx="{x(1)}" cy="{y(delay)}" r="5" fill="#b4532a"/>')
         parts.append(label(x(1) + 10, y(delay) + 4, f"{name}, 95th percentile", 'fill="#b4532a"'))
-    for key, name, dash in (
-        ("delay_p95_s", "95th percentile", ""),
-        ("delay_p50_s", "median", "5 4"),
+    for key, name, dash, drop in (
+        ("delay_p95_s", "95th percentile", "", 0),
+        ("delay_p50_s", "median", "5 4", 12),
     ):
         points = " ".join(f"{x(groups)},{y(each[key])}" for groups, each in ours)
         style = f'fill="none" stroke="#1f6f5c" stroke-width="2.5" stroke-dasharray="{dash}"'
         parts.append(f'<polyline points="{points}" {style}/>')
-        end = y(ours[-1][1][key]) + 4
+        end = y(ours[-1][1][key]) + drop
         parts.append(label(WIDTH - RIGHT + 8, end, f"talktree, {name}", 'fill="#1f6f5c"'))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '

@@ -1,7 +1,7 @@
 """Recognition's speed and errors, beside faster-whisper's `transcribe()` on the same clips.
 
-    python benchmarks/recognition.py AUDIO [--whisper base] [--clips 36]
-    python benchmarks/recognition.py AUDIO --calls | --noise | --idle
+    python -m benchmarks.recognition AUDIO [--whisper base] [--clips 75]
+    python -m benchmarks.recognition AUDIO --calls | --noise | --idle
 
 AUDIO holds a folder for each corpus, with a manifest.jsonl. Everything runs on one thread.
 """
@@ -12,12 +12,15 @@ import re
 import time
 import unicodedata
 from collections import defaultdict
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import jiwer
 import numpy as np
-from faster_whisper import WhisperModel, decode_audio
+from faster_whisper import BatchedInferencePipeline, WhisperModel, decode_audio
+from threadpoolctl import threadpool_limits
 from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
 
 from talktree.models.speech import conversion
@@ -27,6 +30,7 @@ from talktree.recorder.recorder import Clip, Recorder
 
 READ_SPEECH = ("librispeech-other", "speechocean762", "common-voice-ja")
 CONVERSATIONS = ("harper-valley-calls", "ami-headset-pairs")
+CLIPS = 75
 ENGLISH = EnglishTextNormalizer({})
 
 
@@ -54,7 +58,22 @@ def record(tracks: dict[str, Floats]) -> list[Clip]:
     return recorder.flush()
 
 
-def read_speech(audio: Path, whisper: str, count: int) -> None:
+def batched_pipeline(model: WhisperModel, clips: list[Floats], language: str) -> list[str]:
+    """faster-whisper's own batching at its fastest: greedy, and told where the clips are."""
+    edges = np.cumsum([0, *map(len, clips)]) / RATE
+    spans = [{"start": start, "end": end} for start, end in pairwise(edges)]
+    parts, _ = BatchedInferencePipeline(model).transcribe(
+        np.concatenate(clips), language, clip_timestamps=spans, beam_size=1
+    )
+    texts = [""] * len(clips)
+    for part in parts:
+        texts[np.abs(edges - part.start).argmin()] += part.text
+    return texts
+
+
+# As in the product. A second thread only spins, which would count as every method's work.
+@threadpool_limits.wrap(1, "blas")
+def read_speech(audio: Path, whisper: str, count: int = CLIPS) -> None:
     ours = Recogniser(whisper)
     folder = str(conversion.for_graphics_card(whisper))
     theirs = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=1)
@@ -62,6 +81,7 @@ def read_speech(audio: Path, whisper: str, count: int) -> None:
         "transcribe()": lambda clips, language: [
             "".join(part.text for part in theirs.transcribe(clip, language)[0]) for clip in clips
         ],
+        "its pipeline": partial(batched_pipeline, theirs),
         "one at a time": lambda clips, language: [ours.transcribe([c], language)[0] for c in clips],
         "batched": ours.transcribe,
     }
@@ -81,7 +101,7 @@ def read_speech(audio: Path, whisper: str, count: int) -> None:
             speed, ratio = sum(map(len, clips)) / RATE / seconds, spent["transcribe()"] / seconds
             error = error_rate([row["text"] for row in rows], texts[method], language)
             figures = f"{speed:5.1f} s per CPU-second, {ratio:4.1f}x, error {error:.1%}"
-            print(f"{name} ({len(clips)}), {method:14} {figures}", flush=True)
+            print(f"{whisper}, {name} ({len(clips)}), {method:14} {figures}", flush=True)
 
 
 def calls(audio: Path, whisper: str) -> None:
@@ -122,8 +142,6 @@ def idle(microphones: int = 72, seconds: int = 30) -> None:
         for seat, name in enumerate(names):
             recorder.hear(name, position, hiss[position + seat * 4001 :][:size])
         recorder.advance((position + size) / RATE)
-        for name in names:
-            recorder.activity(name)
     print(
         f"{microphones} silent microphones: {(time.process_time() - start) / seconds:.1%} of a core"
     )
@@ -133,7 +151,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path)
     parser.add_argument("--whisper", default="base")
-    parser.add_argument("--clips", type=int, default=36, help="at most this many from each corpus")
+    parser.add_argument("--clips", type=int, default=CLIPS, help="the most from each corpus")
     for flag in ("--calls", "--noise", "--idle"):
         parser.add_argument(flag, action="store_true")
     options = parser.parse_args()

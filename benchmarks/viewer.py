@@ -17,7 +17,7 @@ from typing import Any
 from playwright.sync_api import Page
 
 from talktree.core import events as ev
-from talktree.core.opening import transcribed
+from talktree.core.transcribed import transcribed
 from talktree.core.view.overview import Pulse, SeatPulse
 from talktree.wiring.intake import Intake, start_clock
 from talktree.wiring.session import Session

@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 import ctranslate2
@@ -14,10 +15,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from talktree.core.errors import ModelError
-from talktree.models.hub import cache_folder, fetch
+from talktree.models.hub import cache_folder, fetch, taking_turns
 
 Floats = NDArray[np.float32]
 
+# Its number rises whenever `quantizing` would write something else.
+_CONVERSIONS = "encoders-2"
 _BATCH_TOKENS = 512
 # A batch ends where the next text would pad the shortest one by more than this share.
 _MOST_PADDING = 0.25
@@ -53,12 +56,20 @@ class Encoder:
 
     def __init__(self, base: str, delta: Path | None = None, *, threads: int = 1) -> None:
         version = digest(delta) if delta else "base"
-        folder = cache_folder() / "encoders" / f"{Path(base).name}-{version}"
+        folder = cache_folder() / _CONVERSIONS / f"{Path(base).name}-{version}"
         if not folder.is_dir():
             _convert(base, delta, folder)
-        self._model = ctranslate2.Encoder(
-            str(folder), device="auto", compute_type="auto", intra_threads=threads
-        )
+        load = partial(ctranslate2.Encoder, str(folder), compute_type="auto", intra_threads=threads)
+        if ctranslate2.get_cuda_device_count():
+            # Many laptops have a card and none of CUDA's libraries, which only a run shows.
+            with suppress(RuntimeError):
+                self._model = load(device="cuda")
+                self.states([[0, 0]])
+                return
+        try:
+            self._model = load(device="cpu")
+        except RuntimeError as error:
+            raise ModelError(f"{folder} is damaged. Delete it, and it is made again.") from error
 
     def states(
         self, ids: Sequence[Sequence[int]], types: Sequence[Sequence[int]] | None = None
@@ -94,18 +105,18 @@ def _like_lengths(lengths: Sequence[int]) -> list[list[int]]:
 
 
 def _convert(base: str, delta: Path | None, folder: Path) -> None:
-    """In a process of its own, so that torch's memory is given back afterwards."""
+    """One at a time and in a process of its own, so that memory is borrowed once and given back."""
     source = fetch(base)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+    with taking_turns(folder.parent), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        if folder.is_dir():
+            return
         converted = Path(scratch) / "model"
-        command = [sys.executable, "-P", "-m", "talktree.models.quantizing"]
+        command = [sys.executable, "-P", "-X", "utf8", "-m", "talktree.models.quantizing"]
         done = subprocess.run(
             [*command, source, delta or "", converted], capture_output=True, check=False
         )
         if done.returncode:
-            reason = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+            said = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+            reason = said or "it was stopped, perhaps for want of memory."
             raise ModelError(f"{delta or base} could not be prepared for use: {reason}")
-        # Another process may have finished the same conversion meanwhile.
-        if not folder.is_dir():
-            converted.rename(folder)
+        converted.rename(folder)

@@ -24,7 +24,9 @@ class ModelProcess:
 
     def __init__(self) -> None:
         self._calls = ThreadPoolExecutor(1)
-        self._child: tuple[BaseProcess, Connection] | None = None
+        # The pipe is of another class on Windows.
+        self._child: tuple[BaseProcess, Any] | None = None
+        self._closed = False
 
     async def call(self, function: Callable[..., T], *args: Any, limit_s: float | None) -> T:
         """`function` must be importable. Its TalktreeError is raised here as it is."""
@@ -35,6 +37,7 @@ class ModelProcess:
         return cast(T, outcome)
 
     def close(self) -> None:
+        self._closed = True
         self._calls.shutdown(wait=False, cancel_futures=True)
         if child := self._child:
             child[0].kill()
@@ -49,6 +52,9 @@ class ModelProcess:
             process.start()
             theirs.close()
             self._child = process, ours
+        if self._closed:
+            # `close` came while the process was starting, and would wait for the whole call.
+            return CallFailedError("closed")
         pipe = self._child[1]
         try:
             pipe.send((function, args))

@@ -67,7 +67,11 @@ def save_change(model: torch.nn.Module, untrained: torch.nn.Module, delta: Path)
 
 
 def add_delta(model: torch.nn.Module, delta: Path) -> None:
-    weights = model.state_dict()
+    add_change(model.state_dict(), delta)
+
+
+def add_change(weights: dict[str, torch.Tensor], delta: Path) -> None:
+    """In place. Weights that were mapped from a file are changed in memory only."""
     try:
         stored = load_file(delta)
         for name, change in stored.items():

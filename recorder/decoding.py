@@ -68,17 +68,20 @@ def decode(path: Path, stream: int) -> Iterator[Floats]:
 
 
 def _frames(path: Path, container: Any, stream: int) -> Iterator[Any]:
-    """Each frame, and then None. A few damaged packets, as at a cut-off end, are skipped."""
+    """Each frame, and then None. A few packets may be damaged, as at a cut-off end."""
     import av
 
     damaged = 0
+    frames: list[Any] = []
     for packet in container.demux(audio=stream):
         try:
-            yield from packet.decode()
-        except av.InvalidDataError as error:
+            frames = packet.decode()
+        except av.FFmpegError as error:
             if (damaged := damaged + 1) > _MAX_DAMAGED_PACKETS:
                 seconds = float((packet.pts or 0) * packet.time_base)
                 raise InputError(f"{path} is damaged at about {seconds:.0f} s.") from error
+        # The last good packet stands in for a damaged one, to keep this track in step with others.
+        yield from frames
     yield None
 
 

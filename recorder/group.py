@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from talktree.models.speech import sound
 from talktree.models.speech.ownership import LAG
-from talktree.models.speech.sound import FRAME_S, Floats
+from talktree.models.speech.sound import FRAME, FRAME_S, Floats
 from talktree.recorder.bleed import without_bleed
 from talktree.recorder.elsewhere import local_part
 from talktree.recorder.segmenter import Segmenter, Span
@@ -59,6 +59,15 @@ class Group:
 
     def rivals(self, track: Track) -> list[Track]:
         return [other for other in self.tracks if other is not track]
+
+    def could_cut(self) -> bool:
+        """Whether enough audio has come in for an open utterance to have ended."""
+        return any(
+            segmenter.open
+            and track.heard // FRAME - LAG - track.segmented >= segmenter.frames_to_cut
+            for track in self.tracks
+            for segmenter in [self._anyone if self._shared else track.segmenter]
+        )
 
     def cut(self, track: Track, *, closing: bool = False) -> list[Clip]:
         """The utterances that a track's newly judged frames end; if `closing`, the open one."""

@@ -24,7 +24,7 @@ from talktree.core.wires import Device, find, named
 BLOCK_HEADER = struct.Struct("<dI")
 BLOCKS_PER_S = 10
 STALLED_S = 4.0
-# Sound servers offer this many channels or more, whatever is behind them.
+# Through ALSA, sound servers offer this many channels or more, whatever is behind them.
 _VIRTUAL_CHANNELS = 32
 NO_PORTAUDIO = (
     "Wired microphones need PortAudio, which is not installed. On Debian or Ubuntu run "
@@ -78,8 +78,9 @@ def _inputs(sounddevice: Any) -> list[Any]:
 
 def _capture(sounddevice: Any, device: Any, wanted: int) -> None:
     rate, channels = round(device["default_samplerate"]), device["max_input_channels"]
-    # Asking a real device for fewer channels than it has can mix two speakers into one.
-    channels = max(2, wanted) if channels >= _VIRTUAL_CHANNELS else channels
+    # Asked for fewer channels than it has, a real device can refuse, or mix two speakers into one.
+    is_alsa = sounddevice.query_hostapis()[device["hostapi"]]["name"] == "ALSA"
+    channels = max(2, wanted) if is_alsa and channels >= _VIRTUAL_CHANNELS else channels
     blocks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def heard(data: Any, frames: int, *_: object) -> None:

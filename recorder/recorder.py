@@ -1,29 +1,17 @@
 """Microphones in, utterances out: the right speaker, once. No clock, thread or file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
-from talktree.models.speech import sound
 from talktree.models.speech.sound import FRAME_S, RATE, Floats
 from talktree.recorder.arrivals import LONG_PATIENCE_S, Arrivals
 from talktree.recorder.attribution import Attribution, Hearing
 from talktree.recorder.group import Clip, Group
 from talktree.recorder.track import Track
 
-__all__ = ["RATE", "Activity", "Clip", "Recorder"]
+__all__ = ["RATE", "Clip", "Recorder"]
 
 _DOZE_S = 0.25
-"""A silent group is looked at only this often. No utterance can begin and end meanwhile."""
-_METER_RANGE_DB = 60
-_METER_FRAMES = 4
-
-
-@dataclass(frozen=True)
-class Activity:
-    level: float
-    """For a meter, from 0 to 1."""
-    speaking: bool
-    """Whether the microphone's owner is speaking, rather than a neighbour."""
+"""Short blocks cost far more, so a group waits this long unless an utterance could end."""
 
 
 class Recorder:
@@ -63,12 +51,10 @@ class Recorder:
         self._now = now
         for id, (track, _) in self._seats.items():
             self._arrivals[id].note(now, track.heard)
-        groups = [group for group in self._groups.values() if now >= group.dozes_until]
-        clips = self._work(groups, closing=False)
+        groups = [g for g in self._groups.values() if now >= g.dozes_until or g.could_cut()]
         for group in groups:
-            if all(track.asleep for track in group.tracks):
-                group.dozes_until = now + _DOZE_S
-        return clips
+            group.dozes_until = now + _DOZE_S
+        return self._work(groups, closing=False)
 
     def flush(self) -> list[Clip]:
         """Wait for nobody, and end every open utterance. Recording may go on afterwards."""
@@ -83,17 +69,12 @@ class Recorder:
         self._attribution.forget(erased)
         self.seat(seating)
 
-    def activity(self, track: str) -> Activity:
+    def is_speaking(self, track: str) -> bool:
+        """Whether the microphone's owner is speaking, rather than a neighbour."""
         if track not in self._seats or self._stalled(track):
-            return Activity(0.0, False)
+            return False
         heard, group = self._seats[track]
-        level = 0.0
-        if frames := min(_METER_FRAMES, heard.described):
-            rows = heard.sound.read(heard.described - frames, heard.described)
-            # Frames in a gap read as zeros, which would be full scale.
-            loudest = max(filter(None, sound.level_db(rows).tolist()), default=-_METER_RANGE_DB)
-            level = min(1.0, max(0.0, 1 + loudest / _METER_RANGE_DB))
-        return Activity(level, group.open_span(heard) is not None)
+        return group.open_span(heard) is not None
 
     def open_since(self, group: str) -> float | None:
         """When the earliest speech began that the group has not yet returned as a clip."""

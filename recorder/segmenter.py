@@ -46,6 +46,12 @@ class Segmenter:
     def open(self) -> bool:
         return bool(self._speech)
 
+    @property
+    def frames_to_cut(self) -> int:
+        """How many more frames, if all are silent, would end the open span."""
+        spoken = len(self._speech) - self._silence
+        return (BREATH if spoken >= LONG else PAUSE) - self._silence
+
     def push(self, start: int, speech: Sequence[bool], levels: Sequence[float]) -> list[Span]:
         """Take the next frames, the first being number `start`; return the spans that they end."""
         spans: list[Span] = []
@@ -57,8 +63,7 @@ class Segmenter:
             self._speech.append(speaking)
             self._levels.append(level)
             self._silence = 0 if speaking else self._silence + 1
-            spoken = len(self._speech) - self._silence
-            if self._silence >= (BREATH if spoken >= LONG else PAUSE):
+            if self.frames_to_cut <= 0:
                 spans += self.close()
             elif len(self._speech) >= LONGEST:
                 spans += self._force_cut()

@@ -59,10 +59,6 @@ class Track:
         return bool(self._blocks)
 
     @property
-    def asleep(self) -> bool:
-        return self.awake.end < max(1, self.judged) and not self.segmenter.open
-
-    @property
     def at_gap(self) -> bool:
         """Whether all audio before a gap has been judged, and more waits after it."""
         return self.judged == self.described and self.queued and not self._continues()

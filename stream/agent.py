@@ -12,12 +12,17 @@ from talktree.stream.messages import Request, Response
 # Enough that requests waiting for one model leave room for the other's.
 CONCURRENT_REQUESTS = 16
 REMEMBERED_TICKETS = 1024
+# Faust lets any program's TIMEZONE, APP_VERSION or BROKER_URL override what it is told.
+APP_OPTIONS: dict[str, Any] = {"env": {}, "web_enabled": False}
 
 log = logging.getLogger(__name__)
 
 
 def add_agent(app: Any, requests: Any, responses: Any, answerer: Answerer) -> None:
     """Events are JSON bytes, keyed by group."""
+    for quoting in ("faust", "mode"):
+        # They quote the event, which is speech, when they report a slow or failed one.
+        logging.getLogger(quoting).setLevel(logging.CRITICAL + 1)
     # A room asks again when it has waited, which must not double a busy worker's load.
     recent: dict[str, asyncio.Task[Response]] = {}
 

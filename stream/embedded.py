@@ -5,7 +5,7 @@ from typing import Any
 
 import faust
 
-from talktree.stream.agent import add_agent
+from talktree.stream.agent import APP_OPTIONS, add_agent
 from talktree.stream.answerer import Answerer
 from talktree.stream.client import Stream
 
@@ -22,7 +22,7 @@ class EmbeddedStream(Stream):
 
     async def start(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="talktree-")
-        self._app = _WithoutKafka("talktree", web_enabled=False, datadir=self._folder.name)
+        self._app = _WithoutKafka("talktree", datadir=self._folder.name, **APP_OPTIONS)
         self._requests, responses = self._app.channel(), self._app.channel()
         add_agent(self._app, self._requests, responses, self._answerer)
 

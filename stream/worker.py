@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from talktree.core.errors import DeviceError
 from talktree.core.events import ModelChoice
-from talktree.stream.agent import add_agent
+from talktree.stream.agent import APP_OPTIONS, add_agent
 from talktree.stream.answerer import MODELS, Answerer, Model
 from talktree.stream.broker import MAX_MESSAGE_BYTES, REQUESTS, RESPONSES, Broker
 from talktree.stream.messages import Kind, Request, Response
@@ -43,9 +43,7 @@ async def work(
     broker: Broker, own: ModelChoice, ready: Callable[[], None], models: dict[Kind, Model] = MODELS
 ) -> None:
     """Answer requests until cancelled. It opens no port."""
-    for noisy in ("aiokafka", "faust", "mode"):
-        # Faust quotes the event, which is speech, when it reports a slow or failed one.
-        logging.getLogger(noisy).setLevel(logging.CRITICAL + 1)
+    logging.getLogger("aiokafka").setLevel(logging.CRITICAL + 1)
     answerer = _OwnModels(own, models)
     try:
         try:
@@ -92,7 +90,6 @@ def _app(broker: Broker, folder: str) -> Any:
         broker_credentials=credentials,
         ssl_context=broker.tls,
         datadir=folder,
-        web_enabled=False,
         key_serializer="raw",
         value_serializer="raw",
         topic_allow_declare=False,
@@ -108,4 +105,5 @@ def _app(broker: Broker, folder: str) -> Any:
         broker_heartbeat_interval=1,
         broker_rebalance_timeout=6,
         broker_request_timeout=10,
+        **APP_OPTIONS,
     )

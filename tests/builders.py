@@ -6,8 +6,9 @@ from talktree.core import events as ev
 from talktree.core import jobs
 from talktree.core.commands import decide
 from talktree.core.exchange import Speech, Transcript, Utterance
-from talktree.core.opening import GroupPlan, LessonPlan, RoundPlan, planned, transcribed
+from talktree.core.opening import GroupPlan, LessonPlan, RoundPlan, planned
 from talktree.core.state import State, apply
+from talktree.core.transcribed import transcribed
 from talktree.core.view.board import Board
 from talktree.storage.formats import load_formats
 from talktree.storage.library import Library

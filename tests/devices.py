@@ -108,6 +108,11 @@ def hiss(seconds, level=0.0003):
     return np.random.default_rng(0).normal(0, level, round(seconds * RATE)).astype(np.float32)
 
 
+def question():
+    """From 0.6 s to 3.4 s: where do you think the water on the cold glass comes from?"""
+    return speech("Mika", 0, 3.5) + hiss(3.5)
+
+
 def blocks(samples, start):
     return [(samples[at : at + BLOCK], start + at / RATE) for at in range(0, len(samples), BLOCK)]
 

@@ -49,7 +49,7 @@ def staged_class() -> tuple[Story, Pulse]:
         speaker = None if talk.id in QUIET_S else rng.choice(heard)
         for member in talk.members:
             seats[member] = SeatPulse(MICROPHONES.get(member, "live"), speaking=member == speaker)
-    return story, Pulse(seats, {"t6": TalkPulse(waiting=2, delay=7)})
+    return story, Pulse(seats, {"t6": TalkPulse(waiting=2, delay=7, behind=True)})
 
 
 def main() -> None:

@@ -28,7 +28,8 @@ class LoopbackGuard:
 
     def __init__(self, app: ASGIApp, port: int) -> None:
         self._app = app
-        self._hosts = {f"{name}:{port}" for name in LOOPBACK_NAMES}
+        # Browsers leave out the usual port.
+        self._hosts = {f"{name}:{port}".removesuffix(":80") for name in LOOPBACK_NAMES}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)

@@ -7,14 +7,14 @@ from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from talktree.core.errors import AmbiguousColumns, InputError, TalktreeError
-from talktree.web import microphones, network_links, sessions, uploads, viewing
+from talktree.web import microphones, network_links, sessions, uploads, viewing, wires
 from talktree.web.messages import reply
 from talktree.web.network import Network
 from talktree.web.ports import Host
@@ -22,9 +22,16 @@ from talktree.web.ports import Host
 STATIC = Path(__file__).parent / "static"
 ROUTES = [
     route
-    for module in (microphones, network_links, sessions, uploads, viewing)
+    for module in (microphones, network_links, sessions, uploads, viewing, wires)
     for route in module.ROUTES
 ]
+# Any program can change these in Windows' registry, and browsers are told not to guess.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -39,12 +46,14 @@ HEADERS = {
 
 def create_app(host: Host, network: Network) -> Starlette:
     """Routes read the caller's grant from the scope, where a guard in front must put it."""
-    # Windows can map .js to text/plain, which browsers refuse for modules.
-    mimetypes.add_type("text/javascript", ".js")
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Starlette(
         routes=[*ROUTES, Mount("/", _Static(directory=STATIC, html=True))],
         middleware=[Middleware(_WithHeaders)],
-        exception_handlers={TalktreeError: _explain, HTTPException: _explain},
+        exception_handlers=dict.fromkeys(
+            (TalktreeError, HTTPException, ClientDisconnect), _explain
+        ),
     )
     app.state.host, app.state.network = host, network
     return app

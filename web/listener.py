@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 import uvicorn
@@ -16,22 +16,42 @@ FAREWELL_S = 1.0
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, listener: socket.socket) -> None:
+        super().__init__(config)
+        self.listener, self._address = listener, listener.getsockname()
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Ctrl-C is for the whole program, which has sessions to close."""
         yield
 
+    async def on_tick(self, counter: int) -> bool:
+        """On Windows, asyncio closes the listener when a device gives up while being accepted."""
+        if self.listener.fileno() == -1:
+            with suppress(OSError):
+                self.listener = _listener(self._address)
+                await self.startup([self.listener])
+        return await super().on_tick(counter)
+
 
 def bind(address: str, port: int | None, default: int) -> socket.socket:
     """With no `port`, the default or else any free one."""
     try:
-        return socket.create_server((address, default if port is None else port), backlog=512)
+        return _listener((address, default if port is None else port))
     except OSError as error:
         if port is None:
             return bind(address, 0, default)
         raise DeviceError(
             f"talktree cannot listen on {address}, port {port}: {error.strerror}. Choose another."
         ) from error
+
+
+def _listener(address: tuple[str, int]) -> socket.socket:
+    listener = socket.create_server(address, backlog=512)
+    # Connections inherit this. asyncio sets it only on sockets that it made, and without it a
+    # frame waits for the last one's acknowledgement, for up to 200 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 @asynccontextmanager
@@ -41,6 +61,8 @@ async def serving(app: ASGIApp, listener: socket.socket, **options: Any) -> Asyn
         ws="websockets-sansio",
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
+        # Each socket has a limit of its own. After uvicorn's, sending raises RuntimeError.
+        ws_ping_timeout=None,
         lifespan="off",
         # A request's address can hold a secret, or the words that were searched for.
         access_log=False,
@@ -51,7 +73,7 @@ async def serving(app: ASGIApp, listener: socket.socket, **options: Any) -> Asyn
         timeout_graceful_shutdown=2,
         **options,
     )
-    server = _Server(config)
+    server = _Server(config, listener)
     running = asyncio.create_task(server.serve([listener]))
     try:
         yield
@@ -62,4 +84,4 @@ async def serving(app: ASGIApp, listener: socket.socket, **options: Any) -> Asyn
         for connection in list(server.server_state.connections):
             connection.transport.abort()
         await running
-        listener.close()
+        server.listener.close()

@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 
 from talktree.core.errors import InputError
-from talktree.web.ports import Host, Session
+from talktree.web.ports import Host, Room, Session
 
 MAX_BODY_BYTES = 256_000
 
@@ -40,9 +40,18 @@ def host_of(connection: HTTPConnection) -> Host:
 
 def session_of(connection: HTTPConnection) -> Session:
     session = host_of(connection).session(connection.path_params["session"])
-    if session is None:
+    # An import that failed is closed, and stays only to tell its viewer's socket why.
+    if session is None or (session.closed and connection.scope["type"] == "http"):
         raise HTTPException(404, "There is no such session. It may have been erased.")
     return session
+
+
+def room_of(connection: HTTPConnection, session: str | None) -> Room:
+    """With no `session`, whichever is live."""
+    room = host_of(connection).room
+    if room is None or session not in (None, room.session.id):
+        raise HTTPException(404, "This session is not taking microphones.")
+    return room
 
 
 def hides_names(connection: HTTPConnection) -> bool:

@@ -1,4 +1,4 @@
-"""The microphone socket, the list of seats, and the routes for wired microphones."""
+"""What a device uses: the page to join from, the list of seats, and the microphone socket."""
 
 import asyncio
 import math
@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route, WebSocketRoute
@@ -20,9 +19,8 @@ from talktree.core.allowance import Allowance
 from talktree.core.errors import InputError
 from talktree.core.microphone_protocol import Closing, Frame, Hello, Seat, Seating, Table
 from talktree.core.timeline import DeviceClock, Timeline
-from talktree.core.wires import Wire
 from talktree.web.access import require
-from talktree.web.messages import body_of, decode, host_of, reply
+from talktree.web.messages import decode, host_of, reply, room_of
 from talktree.web.ports import Room
 
 JOIN_PAGE = Path(__file__).parent / "static" / "microphones" / "join.html"
@@ -149,15 +147,8 @@ def _why_not_live(socket: WebSocket) -> Closing:
     return Closing.OVER if session is None or session.state.finished else Closing.NOT_NOW
 
 
-def _live_room(request: Request, session: str | None) -> Room:
-    room = host_of(request).room
-    if room is None or session not in (None, room.session.id):
-        raise HTTPException(404, "This session is not taking microphones.")
-    return room
-
-
 async def seats(request: Request) -> Response:
-    room = _live_room(request, require(request, "seat").session)
+    room = room_of(request, require(request, "seat").session)
     state, feeds = room.session.state, _feeds.get(room, {})
 
     def seat(key: str) -> Seat:
@@ -175,35 +166,12 @@ async def seats(request: Request) -> Response:
     return reply(Seating(room.session.id, settings.title, tables, key))
 
 
-async def devices(request: Request) -> Response:
-    require(request)
-    return reply(await _live_room(request, request.path_params["session"]).wired.devices())
-
-
-async def wiring(request: Request) -> Response:
-    require(request)
-    return reply(_live_room(request, request.path_params["session"]).wired.wiring())
-
-
-async def wire(request: Request) -> Response:
-    """The body is the person's input, or null to unplug them."""
-    require(request)
-    chosen = await body_of(request, Wire | None)
-    wired = _live_room(request, request.path_params["session"]).wired
-    wired.connect(request.path_params["person"], chosen)
-    return reply(wired.wiring())
-
-
 async def join_page(_: Request) -> Response:
     return FileResponse(JOIN_PAGE)
 
 
-_SESSION = "/api/sessions/{session}"
 ROUTES = [
     Route("/join", join_page),
     Route("/api/seats", seats),
-    Route(f"{_SESSION}/devices", devices),
-    Route(f"{_SESSION}/wires", wiring),
-    Route(f"{_SESSION}/wires/{{person}}", wire, methods=["POST"]),
-    WebSocketRoute(f"{_SESSION}/microphone", microphone),
+    WebSocketRoute("/api/sessions/{session}/microphone", microphone),
 ]

@@ -16,6 +16,8 @@ from msgspec import Struct
 from starlette.types import ASGIApp
 
 from talktree.core.errors import InputError, StorageError
+from talktree.core.microphone_protocol import RESUME_WITHIN_S
+from talktree.storage.disk import write_private
 from talktree.web.listener import bind, serving
 from talktree.web.network_keys import Keys, NetworkGuard
 from talktree.web.ports import Host
@@ -27,8 +29,6 @@ DEFAULT_PORT = 8471
 EVERY_ADDRESS = "0.0.0.0"
 MAX_CONNECTIONS = 1000
 NOTE_EVERY_S = 60.0
-# After a longer break it is a new start, and the network stays closed until it is asked for.
-RESUME_WITHIN_S = 600.0
 
 
 class NetworkOptions(Struct, frozen=True, kw_only=True):
@@ -156,8 +156,6 @@ class Network:
         return given
 
     def _write_note(self, opening: Opening, is_open: bool) -> None:
-        from talktree.web.network_identity import write_private
-
         note = _Note(opening.options, opening.secret, time.time(), is_open)
         # A full disk is reported by the session, and is no reason to cut the class off.
         with suppress(StorageError):

@@ -1,7 +1,6 @@
 """How other devices find this computer and know it: its addresses and its certificate."""
 
 import ipaddress
-import os
 import socket
 import ssl
 from dataclasses import dataclass
@@ -15,11 +14,11 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from talktree.core.errors import InputError
-from talktree.storage.log import explained
+from talktree.storage.disk import write_private
 
 # Apple's devices refuse a certificate that lasts longer.
 LIFETIME = timedelta(days=397)
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "bridge", "utun", "tun")
+_VIRTUAL = ("docker", "br-", "veth", "vir", "vmnet", "vmware", "vbox", "bridge", "utun", "tun")
 
 
 @dataclass(frozen=True)
@@ -74,16 +73,6 @@ def own_certificate(home: Path, addresses: list[str]) -> Certificate:
             return kept
     write_private(file, _self_signed(addresses))
     return read_certificate(file, None)
-
-
-def write_private(file: Path, data: bytes) -> None:
-    """Whole or not at all, and for this user's eyes only."""
-    partial = file.with_suffix(".partial")
-    with explained(file.parent):
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open(partial, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as opened:
-            opened.write(data)
-        partial.replace(file)
 
 
 def _self_signed(addresses: list[str]) -> bytes:

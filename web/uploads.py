@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,7 +16,7 @@ from starlette.routing import Route
 from talktree.core.errors import InputError
 from talktree.core.imports import ImportOptions
 from talktree.readers.transcript import is_transcript
-from talktree.storage.log import explained
+from talktree.storage.disk import explained
 from talktree.web.access import require
 from talktree.web.messages import decode, host_of, reply
 
@@ -23,7 +24,10 @@ MAX_UPLOAD_BYTES = 20 * 2**30
 MAX_FILES = 400
 # A class's folder, a group's folder and a speaker's file.
 MAX_DEPTH = 3
-_UNSAFE_NAME = re.compile(r'^\.*$|[<>:"\\|?*\x00-\x1f]|^.{200,}')
+ON_WINDOWS = sys.platform == "win32"
+_UNSAFE_NAME = re.compile(r"^\.*$|[\x00-\x1f]|^.{200,}")
+# Other devices can send names that Windows would refuse, change, or take for one of its devices.
+_NOT_FOR_WINDOWS = re.compile(r'[<>:"\\|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)', re.I)
 
 
 async def upload(request: Request) -> Response:
@@ -35,11 +39,12 @@ async def upload(request: Request) -> Response:
     host = host_of(request)
     folder, discard = host.library.new_upload()
     try:
-        async with request.form(max_files=MAX_FILES, max_fields=1) as form:
-            options = decode(str(form.get("options", "{}")), ImportOptions)
-            for file in form.getlist("files"):
-                if isinstance(file, UploadFile):
-                    await run_in_threadpool(_save, file.file, folder, file.filename or "")
+        with explained(folder):
+            async with request.form(max_files=MAX_FILES, max_fields=1) as form:
+                options = decode(str(form.get("options", "{}")), ImportOptions)
+                for file in form.getlist("files"):
+                    if isinstance(file, UploadFile):
+                        await run_in_threadpool(_save, file.file, folder, file.filename or "")
         return reply({"id": await host.bring_in(_input_in(folder), options, discard)}, 201)
     except BaseException as error:
         discard()
@@ -53,13 +58,14 @@ def _save(source: BinaryIO, folder: Path, name: str) -> None:
     parts = name.split("/")
     if len(parts) > MAX_DEPTH or any(map(_UNSAFE_NAME.search, parts)):
         raise InputError(f"{name!r} cannot be used as a file's name, or lies too deep in folders.")
+    if ON_WINDOWS and any(map(_NOT_FOR_WINDOWS.search, parts)):
+        raise InputError(f"Windows does not allow the name {name!r}. Rename the file.")
     path = folder.joinpath(*parts)
     if path.exists():
         raise InputError(f"Two files are both called {name}.")
-    with explained(folder):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as target:
-            shutil.copyfileobj(source, target)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as target:
+        shutil.copyfileobj(source, target)
 
 
 def _input_in(folder: Path) -> Path:

@@ -10,6 +10,7 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from talktree.clock import steady_time
+from talktree.core.allowance import Allowance
 from talktree.core.errors import InputError
 from talktree.core.events import Entry, Seconds, Tagged
 from talktree.core.replay import Replay
@@ -20,7 +21,8 @@ from talktree.web.access import require
 from talktree.web.messages import decode, hides_names, session_of
 from talktree.web.ports import Session
 
-FRAME_S = 0.03
+# A line's cut, text and link come within moments of each other, and none should wait.
+FRAMES_AT_ONCE, FRAME_S = 5, 0.03
 # Meters need no more than this, and there may be hundreds of viewers.
 PULSE_S = 0.18
 REPLAY_FRAME_S = 0.1
@@ -127,49 +129,54 @@ async def view(socket: WebSocket) -> None:
     session = session_of(socket)
     judge = socket.query_params.get("judge", "" if grant.role == "judge" else None)
     viewer = Viewer(session, hides_names(socket), judge)
-    asked = asyncio.Event()
+    stale = asyncio.Event()
     await socket.accept()
-    with suppress(WebSocketDisconnect, TimeoutError):
-        tasks = [
-            asyncio.create_task(_listen(socket, viewer, asked)),
-            asyncio.create_task(_push(socket, session, viewer, asked)),
-        ]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            await socket.close(done.pop().result())
-        finally:
-            for task in tasks:
-                task.cancel()
+    ends = [
+        asyncio.create_task(_listen(socket, viewer, stale)),
+        asyncio.create_task(_push(socket, session, viewer, stale)),
+    ]
+    following = asyncio.create_task(_follow(session, stale))
+    try:
+        with suppress(WebSocketDisconnect, TimeoutError):
+            await socket.close(await next(asyncio.as_completed(ends)))
+    finally:
+        for task in (*ends, following):
+            task.cancel()
 
 
-async def _listen(socket: WebSocket, viewer: Viewer, asked: asyncio.Event) -> int:
+async def _follow(session: Session, stale: asyncio.Event) -> None:
+    while True:
+        stale.set()
+        await session.change().wait()
+
+
+async def _listen(socket: WebSocket, viewer: Viewer, stale: asyncio.Event) -> int:
     while (message := await socket.receive())["type"] == "websocket.receive":
         try:
             viewer.ask(decode(message.get("text") or b"", Watch | Seek))
         except InputError:
             return POLICY_VIOLATION
-        asked.set()
+        stale.set()
         await asyncio.sleep(FRAME_S / 3)
     raise WebSocketDisconnect
 
 
-async def _push(socket: WebSocket, session: Session, viewer: Viewer, asked: asyncio.Event) -> int:
+async def _push(socket: WebSocket, session: Session, viewer: Viewer, stale: asyncio.Event) -> int:
+    frames = Allowance(FRAMES_AT_ONCE, 1 / FRAME_S)
     while True:
-        change = session.change()
-        asked.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(REPLAY_FRAME_S if viewer.is_playing else None):
+                await stale.wait()
+        stale.clear()
+        was_closed = session.closed
         if frame := viewer.frame():
             async with asyncio.timeout(STALLED_S):
                 await socket.send_text(msgspec.json.encode(frame).decode())
-            await asyncio.sleep(FRAME_S)
-        if session.closed and not change.is_set():
+            frames.spend(1, now := steady_time())
+            if not frames.has(1, now):
+                await asyncio.sleep(FRAME_S)
+        if was_closed:
             return SESSION_CLOSED
-        waits = [asyncio.create_task(each.wait()) for each in (change, asked)]
-        try:
-            timeout = REPLAY_FRAME_S if viewer.is_playing else None
-            await asyncio.wait(waits, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for wait in waits:
-                wait.cancel()
 
 
 ROUTES = [WebSocketRoute("/api/sessions/{session}/view", view)]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from talktree.core.scoring import Excerpt, HeardSpeech
 from talktree.models.score.gist import Gist, Gists
 from talktree.models.score.placement import place
-from talktree.models.score.signposts import announced_title, opening_words
+from talktree.models.score.signposts import announced_title, opening_words, title_after_heading
 
 # Fewer different terms than this, courtesies aside, is too little to score.
 FEWEST_TERMS = 3
@@ -112,5 +112,8 @@ def _title(said: Sequence[Gist], placed: Sequence[str | None], point: str) -> Ex
     for at in [*(at for at in on_point if said[at].signposts.turns), full[0]]:
         if span := announced_title(said[at].text):
             return Excerpt(at, *span)
+        heads_next = said[at].signposts.heading and at + 1 in on_point
+        if heads_next and (span := title_after_heading(said[at + 1].text)):
+            return Excerpt(at + 1, *span)
     span = opening_words(said[full[0]].text)
     return Excerpt(full[0], *span) if span else None

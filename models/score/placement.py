@@ -56,6 +56,11 @@ def place(
             steps[at] = {by_person: 0.0}
         elif choices := sheet.choices(gist, dict(zip(points, row.tolist(), strict=True))):
             steps[at] = choices
+    for at, choices in steps.items():
+        if at and said[at - 1].signposts.heading and not said[at].signposts.named:
+            (meant,) = sheet.named(said[at - 1])
+            for point in choices.keys() & meant:
+                choices[point] += NAMED
     # The end of a long rebuttal is like nothing said before, and would slip into the next point.
     for point in {point for choices in steps.values() for point in choices} - points.keys():
         announced = next((at for at in steps if steps[at].get(point, 0) >= OPENED), 0)
@@ -100,7 +105,7 @@ class _Sheet:
             return {}
         as_new = QUOTED_AS_NEW if marks.quotes else 0.0
         odds = likenesses | dict.fromkeys(self._new, as_new)
-        named = [self._meant(owner, number, gist) for owner, number in marks.named]
+        named = self.named(gist)
         found = [[point for point in meant if point in odds] for meant in named]
         if named and not any(found) and len(gist.terms) < _ROAD_MAP_TERMS and self._later(named):
             return {}
@@ -113,6 +118,10 @@ class _Sheet:
             elif not marks.quotes and point == f"{self._letter}{marks.ordinal}":
                 odds[point] += COUNTED
         return odds
+
+    def named(self, gist: Gist) -> list[list[str]]:
+        """For each point that a passage names, the rows that it may mean."""
+        return [self._meant(owner, number, gist) for owner, number in gist.signposts.named]
 
     def step(self, path: _Path, point: str, marks: Signposts, replying: bool) -> float:
         last = path.placed[-1] if path.placed else None

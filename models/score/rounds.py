@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from talktree.core.errors import InputError
 from talktree.core.exchange import Passage, Speech, Transcript
-from talktree.core.formats import Format, Slot
+from talktree.core.formats import FREE_ORDER, Format, Slot
+from talktree.core.opening import find_format
 from talktree.core.passages import split_passages
 from talktree.core.scoring import OVERALL, STANCE_LIMIT, HeardPassage, HeardSpeech, ScoreQuestion
+from talktree.core.transcribed import language_of, slot_of
 from talktree.models.score.flow import Column, Flow
 
 # A speech's place in the order, and a point or OVERALL.
@@ -36,13 +38,16 @@ class Round(NamedTuple):
 
 def question_of(debate: Transcript, formats: Mapping[str, Format]) -> ScoreQuestion:
     """The whole debate. Its labels are left out, except where they show which cells it has."""
-    slots = formats[debate.format].slots if debate.format and debate.format in formats else ()
-    by_role = {slot.role: slot for slot in slots}
+    try:
+        debate_format = find_format(formats, debate.format or None)
+    except InputError:  # Another club's own format: its sheets give each speech's side.
+        debate_format = FREE_ORDER
+    slots = debate_format.slots
     speeches = tuple(
-        _heard(speech, by_role.get(speech.role or "", slots[at] if at < len(slots) else None))
+        _heard(speech, slot_of(speech, debate_format) or (slots[at] if at < len(slots) else None))
         for at, speech in enumerate(debate.speeches or ())
     )
-    return ScoreQuestion(debate.motion or "", debate.language or "en", speeches)
+    return ScoreQuestion(debate.motion or "", language_of(debate), speeches)
 
 
 def labelled_rounds(

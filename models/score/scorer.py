@@ -21,14 +21,20 @@ class Scorer:
     """
 
     def __init__(self, folder: Path | None = None, *, threads: int = 1) -> None:
-        torch.set_num_threads(threads)
+        self._threads = threads
         self._model, self.name = load_model(folder or SHIPPED)
         if isinstance(self._model, PaperModel):
             self._model.to(best_device())
         self._flow = Flow(threads)
 
     def answer(self, questions: Sequence[ScoreQuestion]) -> list[ScoreAnswer]:
-        return [self._answer(question) for question in questions]
+        # The setting belongs to the whole process, which may be a researcher's own.
+        before = torch.get_num_threads()
+        torch.set_num_threads(self._threads)
+        try:
+            return [self._answer(question) for question in questions]
+        finally:
+            torch.set_num_threads(before)
 
     def _answer(self, question: ScoreQuestion) -> ScoreAnswer:
         columns = self._flow.columns(question.motion, question.speeches)

@@ -57,6 +57,8 @@ _COURTESY = re.compile(
     r"everyone|everybody|ladies|gentlemen|honou?rable|judges?|mr|madam|speaker|chair|and|"
     r"ありがとうございま(?:す|した)|よろしくお願いします|以上です|こんにちは|みなさん|皆さん|ご清聴|\W)*"
 )
+_AROUND_HEADING = re.compile(r"(?:and|so|now|next|the|is|about|on|次に|について|は|\W)*")
+_AFTER_HEADING = re.compile(r"\W*(?:(?:it |that )?is (?:that |about )?)?", re.IGNORECASE)
 _BEFORE_TITLE = re.compile(
     rf"(?:{_POINT}|reason)(?: \w+){{0,2}}?(?: is| was| of|[,:])[,:]? (?:that |about )?"
     rf"|^\W*(?:{_ORDINAL})(?:ly)?(?:,| is) |\b(?:we|i) (?:think|believe|say) (?:that )?"
@@ -71,7 +73,8 @@ _TITLE = re.compile(
 
 class Signposts(NamedTuple):
     """`named` pairs an owner (ours, theirs, G, O or None) with a point's number. `ordinal` is a
-    bare "secondly", which may as well be counting replies."""
+    bare "secondly", which may as well be counting replies. A `heading` names a point and says no
+    more, as when a speaker pauses after "Our second point"."""
 
     named: tuple[tuple[str | None, int], ...]
     ordinal: int | None
@@ -79,6 +82,7 @@ class Signposts(NamedTuple):
     quotes: bool
     turns: bool
     courtesy: bool
+    heading: bool
 
 
 def find_signposts(text: str) -> Signposts:
@@ -99,6 +103,7 @@ def find_signposts(text: str) -> Signposts:
         quotes=quotes,
         turns=bool(named or bare or opens or quotes or _TURNING.search(text)),
         courtesy=len(text) < 100 and bool(_COURTESY.fullmatch(text)),
+        heading=len(named) == 1 and bool(_AROUND_HEADING.fullmatch(_NUMBERED.sub("", text))),
     )
 
 
@@ -106,6 +111,11 @@ def announced_title(text: str) -> tuple[int, int] | None:
     """Where the words after "our first point is" lie, if this passage has them."""
     announcement = _BEFORE_TITLE.search(text)
     return opening_words(text, announcement.end()) if announcement else None
+
+
+def title_after_heading(text: str) -> tuple[int, int] | None:
+    lead = _AFTER_HEADING.match(text)
+    return opening_words(text, lead.end() if lead else 0)
 
 
 def opening_words(text: str, start: int = 0) -> tuple[int, int] | None:

@@ -6,6 +6,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -128,9 +129,7 @@ def _split(rounds: Sequence[Round]) -> tuple[list[Round], list[Round]]:
     random.Random(0).shuffle(groups)
     groups.sort(key=len)
     aside = max(1, round(len(groups) * _VALIDATION_SHARE))
-    return [d for each in groups[aside:] for d in each], [
-        d for each in groups[:aside] for d in each
-    ]
+    return list(chain(*groups[aside:])), list(chain(*groups[:aside]))
 
 
 def _has_points(rounds: Sequence[Round]) -> bool:

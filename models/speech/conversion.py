@@ -22,7 +22,7 @@ def is_faster_whisper(model: str) -> bool:
 
 
 def for_processor(model: str) -> Path:
-    return _converted(model, "onnx-2", _write_graphs)
+    return _converted(model, "onnx-4", _write_graphs)
 
 
 def for_graphics_card(model: str) -> Path:
@@ -45,7 +45,7 @@ def _converted(model: str, form: str, write: Callable[[Path, Path], None]) -> Pa
     from rich.console import Console
 
     console = Console(stderr=True, markup=False, highlight=False)
-    console.print(f"Fetching and converting {model}. This happens only once.")
+    console.print(f"Preparing {model}. This happens only once.")
     source = hub.fetch(model)
     if missing := [name for name in _FILES if not (source / name).is_file()]:
         raise ModelError(f"{model} is not a Whisper model: it has no {missing[0]}.")

@@ -8,6 +8,7 @@ import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
+from talktree.models.speech.beam import WIDTH
 from talktree.models.speech.reading import Reading, token_limit
 from talktree.models.speech.sound import RATE, Floats
 
@@ -26,7 +27,7 @@ class FullWindow:
     def read(
         self, clips: Sequence[Floats], prompt: list[int], tokenizer: Tokenizer
     ) -> list[Reading]:
-        """Decode each clip greedily after `prompt`."""
+        """Decode each clip after `prompt`."""
         readings = []
         for start in range(0, len(clips), _BATCH):
             batch = clips[start : start + _BATCH]
@@ -35,7 +36,7 @@ class FullWindow:
             for result in self._whisper.model.generate(
                 self._encode(batch),
                 [prompt] * len(batch),
-                beam_size=1,
+                beam_size=WIDTH,
                 max_length=min(_MAX_TOKENS, limit),
                 suppress_tokens=[-1, *tokenizer.non_speech_tokens],
                 return_scores=True,

@@ -14,9 +14,7 @@ from numpy.typing import NDArray
 from talktree.models.speech.sound import Floats
 
 _HEAD_DEPTH = 64
-_BLOCK = 128
-"""Weights that share a scale in the decoder. Every Whisper's width is a multiple of it."""
-_RUNTIME_OPS = {"DynamicQuantizeMatMul", "MatMulNBits", "MultiHeadAttention"}
+_RUNTIME_OPS = {"DynamicQuantizeMatMul", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 Linear = Callable[[str, str], str]
 
@@ -64,9 +62,7 @@ class _Graph:
 
     def wide_linear(self, x: str, layer: str) -> str:
         """The fastest product for hundreds of rows, which share one scale."""
-        weight = self.weight(f"{layer}.weight")
-        scale = np.abs(weight).max(1) / 127 + np.float32(1e-12)
-        levels = np.round(weight.T / scale).astype(np.int8)
+        levels, scale = self._levels(layer)
         if layer.endswith("fc2"):
             # A few rows here are a hundred times the rest, and would take all of the range.
             peak = self.op("Max", self.op("ReduceMax", x, np.array([-1])), np.ones(1, np.float32))
@@ -76,15 +72,13 @@ class _Graph:
         return self.op("DynamicQuantizeMatMul", x, levels, scale, "", *self._bias(layer))
 
     def narrow_linear(self, x: str, layer: str) -> str:
-        """As fast for a few rows, each with its own scales, whatever else is in the batch."""
-        weight = self.weight(f"{layer}.weight")
-        outputs, inputs = weight.shape
-        blocks = weight.reshape(outputs, -1, _BLOCK)
-        scale = np.abs(blocks).max(2, keepdims=True) / 127 + np.float32(1e-12)
-        levels = (np.round(blocks / scale) + 128).astype(np.uint8)
-        operands = x, levels, scale[..., 0], "", "", *self._bias(layer)
-        sizes = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK}
-        return self.op("MatMulNBits", *operands, accuracy_level=4, **sizes)
+        """For a few rows, each with its own scale, whatever else is in the batch."""
+        levels, scale = self._levels(layer)
+        peak = self.op("ReduceMax", self.op("Abs", x), np.array([-1]))
+        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        rounded = self.op("QuantizeLinear", self.op("Div", x, peak), step, zero)
+        y = self.op("MatMulIntegerToFloat", rounded, levels, step, scale, zero)
+        return self.op("Sum", self.op("Mul", y, peak), *self._bias(layer))
 
     def self_attention(
         self, x: str, layer: str, index: int, linear: Linear, bias: str = ""
@@ -98,18 +92,23 @@ class _Graph:
         mixed, *present = self.ops("MultiHeadAttention", 3, *parts, "", "", bias, *past, **options)
         return self.op("Add", x, linear(mixed, f"{layer}.self_attn.out_proj")), present
 
-    def cross_attention(self, x: str, layer: str, index: int, bias: str) -> str:
+    def cross_attention(
+        self, x: str, layer: str, index: int, bias: str, rows: str, places: str
+    ) -> str:
+        """`rows` tabulates each clip's rows of `x`, and `places` finds each row in that table."""
         normed = self.norm(x, f"{layer}.encoder_attn_layer_norm")
         scaled = self.join(f"{layer}.q", [f"{layer}.encoder_attn.q_proj"], _HEAD_DEPTH**-0.5)
-        query = self.narrow_linear(normed, scaled)
-        # Reading these states is most of a step. With keys stored transposed, plain products
-        # take a third less time than the runtime's own attention.
-        scores = self.op("MatMul", self.by_head(query), self.input(f"key{index}"))
+        by_clip = self.op("Gather", self.narrow_linear(normed, scaled), rows)
+        split = self.op("Reshape", by_clip, np.array([0, 0, 0, self._heads, -1]))
+        query = self.op("Transpose", split, perm=[0, 3, 1, 2, 4])
+        # Reading these states is most of a step. With keys stored transposed, a plain product for
+        # each row takes half the time of one for all, or of the runtime's own attention.
+        scores = self.op("MatMul", query, self.input(f"key{index}"))
         shares = self.op("Softmax", self.op("Add", scores, bias))
         mixed = self.op("MatMul", shares, self.input(f"value{index}"))
-        mixed = self.op(
-            "Reshape", self.op("Transpose", mixed, perm=[0, 2, 1, 3]), np.array([0, 0, -1])
-        )
+        listed = self.op("Concat", np.array([-1]), self.op("Shape", x, start=1), axis=0)
+        mixed = self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 3, 1, 4]), listed)
+        mixed = self.op("Gather", mixed, places)
         return self.op("Add", x, self.narrow_linear(mixed, f"{layer}.encoder_attn.out_proj"))
 
     def feed_forward(self, x: str, layer: str, linear: Linear) -> str:
@@ -127,6 +126,15 @@ class _Graph:
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
         return bytes(model.SerializeToString())
+
+    def _levels(self, layer: str) -> tuple[NDArray[np.int8], Floats]:
+        """A linear layer's weights in 8 bits, by input and output, and each output's scale."""
+        weight = self.weight(f"{layer}.weight")
+        # Without VNNI, processors add neighbouring products in 16 bits. Those cannot overflow
+        # while each pair of weights sums to 128 or less, rounding included.
+        pairs = weight[:, ::2] + weight[:, 1::2]
+        scale = np.maximum(np.abs(weight).max(1), np.abs(pairs).max(1)) / 127 + np.float32(1e-12)
+        return np.round(weight.T / scale).astype(np.int8), scale
 
     def _bias(self, layer: str) -> list[Floats]:
         return [self.weight(f"{layer}.bias")] if f"{layer}.bias" in self._weights else []
@@ -167,13 +175,20 @@ def decoder(weights: Mapping[str, Floats], config: Mapping[str, Any]) -> bytes:
     """Embedded tokens in; out come the logits at the positions `wanted`, and the longer past."""
     graph = _Graph(weights, config["decoder_attention_heads"])
     x, bias = graph.input("embedded"), graph.input("bias")
+    rows, places = (graph.input(name, onnx.TensorProto.INT64) for name in ("rows", "places"))
     past = []
     for index in range(config["decoder_layers"]):
         layer = f"model.decoder.layers.{index}"
         x, present = graph.self_attention(x, layer, index, graph.narrow_linear)
-        x = graph.cross_attention(x, layer, index, bias)
+        x = graph.cross_attention(x, layer, index, bias, rows, places)
         x = graph.feed_forward(x, layer, graph.narrow_linear)
         past += present
     x = graph.op("Gather", x, graph.input("wanted", onnx.TensorProto.INT64), axis=1)
     x = graph.norm(x, "model.decoder.layer_norm")
     return graph.serialise([graph.narrow_linear(x, "model.decoder.embed_tokens"), *past])
+
+
+def row_sums(width: int) -> bytes:
+    """The encoder's kind of product, with the largest weights that it allows."""
+    graph = _Graph({"sums.weight": np.ones((width, width), np.float32)}, heads=1)
+    return graph.serialise([graph.wide_linear(graph.input("rows"), "sums")])

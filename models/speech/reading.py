@@ -8,6 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from talktree.models.speech.sound import RATE, Floats
 
+_SENTENCE_TOKENS = 6
+"""Whisper hears a word or two in a sneeze, but not so many different ones."""
 _LONGEST_PHRASE = 40
 _LOOP_TOKENS = 24
 """A phrase said three times or more, over this many tokens, is a loop. "No, no, no" is not."""
@@ -28,10 +30,15 @@ def believed(reading: Reading, clip: Floats) -> list[int]:
     Judged by Whisper's doubt and by the sound, never by the words: people do say "thank you".
     """
     tokens = without_loop(reading.tokens)
-    brief = len(clip) < 2 * RATE
+    seconds = len(clip) / RATE
+    brief = seconds < 2
     unsure = reading.log_probability < -0.5 or tokens != reading.tokens
     # Whisper doubts a hummed "mm" or a strong accent as much as a sneeze, but they have a pitch.
-    if reading.no_speech > 0.66:
+    if reading.no_speech < 0.3:
+        return tokens
+    if brief and len(set(tokens)) >= _SENTENCE_TOKENS:
+        needed = 0.6
+    elif reading.no_speech > 0.66 or len(tokens) < seconds - 2:
         needed = 0.9 if brief else 0.7
     elif unsure and reading.no_speech > 0.5:
         needed = 0.88 if brief else 0.5

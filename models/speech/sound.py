@@ -4,9 +4,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from talktree.core.microphone_protocol import RATE as RATE
+
 Floats = NDArray[np.float32]
 
-RATE = 16_000
 FRAME = 512
 """Samples in a frame, 32 ms: the step of the voice detector."""
 HOP = FRAME // 2

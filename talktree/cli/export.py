@@ -40,15 +40,14 @@ def export(session: str, kind: str | None, out: Path | None, pseudonyms: bool, f
     from talktree.exports.formats import EXPORTS
     from talktree.storage.home import home_folder
     from talktree.storage.library import Library
-    from talktree.storage.log import LOG_NAME, read_entries
+    from talktree.storage.log import read_entries
 
     library = Library(home_folder())
     library.sweep(date.today())
     folder = library.find(session)
     chosen = EXPORTS[kind or _format_of(out)]
     out = out or Path(folder.resolve().name + chosen.suffix)
-    if out.name.casefold().startswith(LOG_NAME):
-        raise InputError(f"{out} is a session's own file. Choose another to write.")
+    check_not_a_log(out)
     if out != STANDARD_OUTPUT and out.exists() and not force:
         raise InputError(f"{out} already exists. Choose another --out, or add --force.")
 
@@ -70,6 +69,13 @@ def _format_of(out: Path | None) -> str:
     if not matching:
         raise InputError(f"{out.name} names no format. Add --format with {', '.join(EXPORTS)}.")
     return max(matching, key=lambda kind: len(EXPORTS[kind].suffix))
+
+
+def check_not_a_log(out: Path) -> None:
+    from talktree.storage.log import LOG_NAME
+
+    if out.name.casefold().startswith(LOG_NAME):
+        raise InputError(f"{out} is a session's own file. Choose another to write.")
 
 
 def write_whole(out: Path, content: bytes) -> None:

@@ -1,5 +1,7 @@
 """The `talktree` command."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -15,13 +17,20 @@ from talktree.core.errors import TalktreeError
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # On Windows a pipe has the local code page, which may lack the letters of a title.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except TalktreeError as error:
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands)
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    epilog="Start with `talktree demo`, and then `talktree serve`.",
+)
 @click.version_option(package_name="talktree")
 def main() -> None:
     """Live transcripts, reply trees and stance charts for group work and debates."""
@@ -41,10 +50,5 @@ train.add_command(train_link)
 evaluate.add_command(evaluate_link)
 train.add_command(train_score)
 evaluate.add_command(evaluate_score)
-main.add_command(doctor)
-main.add_command(export)
-main.add_command(record)
-
-
-for command in sessions.COMMANDS:
+for command in (*sessions.COMMANDS, doctor, export, record):
     main.add_command(command)

@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -13,7 +15,28 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True)
+_PORT = click.IntRange(0, 65535)
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True)
+
+
+class Number(click.FloatRange):
+    """click's own range lets "nan" and "inf" through."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not math.isfinite(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
+
+def _language(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    if not text:
+        return None
+    found = re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", text.strip().lower())
+    if not found or found[1] in ("jp", "jpn", "eng"):
+        raise click.BadParameter("give a language's code, such as en, or ja for Japanese.")
+    return found[1]
 
 
 def _threshold(_: click.Context, __: click.Parameter, text: str | None) -> float | str | None:
@@ -70,28 +93,37 @@ model_options = _together(
         help="Below this a line starts a new thread. 'strict' is tuned for accuracy.",
     ),
     click.option(
-        "--link-alpha", type=click.FloatRange(min=0), help="Weight of the distance prior."
+        "--link-alpha", type=Number(min=0), help="Weight of the prior for answering recent lines."
     ),
     click.option(
-        "--link-floor", type=click.FloatRange(0, 1, min_open=True), help="Floor of that prior."
+        "--link-floor", type=Number(0, 1, min_open=True), help="The least that the prior can be."
     ),
     folder_options,
     broker_option,
 )
-language_option = click.option(
-    "--language", metavar="CODE", help="en, ja, ...  [default: told from the input]"
-)
+
+
+def language_option(default: str) -> Callable[[F], F]:
+    return click.option(
+        "--language", metavar="CODE", callback=_language, help=f"en, ja, ...  [default: {default}]"
+    )
+
+
 input_options = _together(
     click.option(
         "--out",
         type=click.Path(dir_okay=False, path_type=Path),
         help="Write the result here, in the exchange format (.jsonl or .jsonl.gz).",
     ),
-    language_option,
+    language_option("told from the input"),
     click.option("--title", default="", help="The session's name in the library."),
     click.option("--word", "words", multiple=True, help="A subject word. May be repeated."),
     click.option("--motion", help="Treat the input as a debate on this motion."),
-    click.option("--format", help="The debate's format, such as pda.  [default: free order]"),
+    click.option(
+        "--format",
+        metavar="ID",
+        help="With --motion: pda, wsdc, bp, ld, pf, ...  [default: free order]",
+    ),
     click.option("--table", is_flag=True, help="Each track holds several voices."),
     click.option("--keep-audio", is_flag=True, help="Keep the speech, so that it can be played."),
     click.option(
@@ -111,16 +143,26 @@ new_model_option = click.option(
     help="The new model's folder. After an interruption, repeat the command to carry on.",
 )
 viewer_options = _together(
-    click.option("--port", type=click.IntRange(0, 65535), help="[default: 8470, or any free one]"),
+    click.option(
+        "--port",
+        metavar="N",
+        type=_PORT,
+        help="The viewer's port.  [default: 8470, or any free one]",
+    ),
     click.option("--no-browser", is_flag=True, help="Only print the viewer's address."),
 )
 network_options = _together(
     click.option("--network", is_flag=True, help="Open to other devices now, over HTTPS."),
     click.option("--network-address", metavar="IP", help="Listen on only this IPv4 address."),
     click.option(
-        "--network-port", type=click.IntRange(0, 65535), help="[default: 8471, or any free one]"
+        "--network-port",
+        metavar="N",
+        type=_PORT,
+        help="The port for other devices.  [default: 8471, or any free one]",
     ),
-    click.option("--certificate", type=_FILE, help="The school's own, as PEM.  [default: made]"),
+    click.option(
+        "--certificate", type=_FILE, help="The school's own, as PEM.  [default: self-signed]"
+    ),
     click.option("--key", type=_FILE, help="The certificate's private key, if in another file."),
 )
 
@@ -145,7 +187,12 @@ def model_choice(given: dict[str, Any]) -> "ModelChoice":
 
 
 def import_options(given: dict[str, Any]) -> "ImportOptions":
+    """Held to the log's limits now, since a session that broke them could not be reopened."""
+    import msgspec
+
     from talktree.core.imports import ImportOptions
 
-    named = {name: given[name] for name in ImportOptions.__struct_fields__ if name in given}
-    return ImportOptions(**named, models=model_choice(given))
+    try:
+        return msgspec.convert({**given, "models": model_choice(given)}, ImportOptions)
+    except msgspec.ValidationError as error:
+        raise click.UsageError(f"An option is too long: {error}.") from error

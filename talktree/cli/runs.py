@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import click
 
-from talktree.cli.export import write_whole
+from talktree.cli.export import check_not_a_log, write_whole
 from talktree.core.errors import InputError
 from talktree.core.events import JobFailed, ModelChoice
 from talktree.core.imports import ImportOptions
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from talktree.web.network import Network, NetworkOptions
 
 PROGRESS_EVERY_S = 0.25
+_OTHER_EXPORTS = (".html", ".xlsx", ".csv", ".vtt", ".graphml", ".svg")
 
 
 @dataclass
@@ -112,6 +113,10 @@ async def analyze(
         session, filling = host.take_in(await host.prepare(source, options), None)
         await _with_progress(session, filling)
         _finish(session, out, paced=False)
+        if out is None:
+            click.echo(
+                f"See it with `talktree serve`, or `talktree export {session.id}`.", err=True
+            )
 
 
 async def replay(
@@ -147,10 +152,18 @@ def _stored(host: Host, source: Path) -> Path | None:
 
 def _check_out(source: Path, out: Path | None) -> None:
     """Before the work, so that an hour of it is not lost to a typing slip."""
-    if out and not out.parent.is_dir():
+    if out is None:
+        return
+    check_not_a_log(out)
+    if not out.parent.is_dir():
         raise InputError(f"There is no folder {out.parent} to write {out.name} in.")
-    if out and out.exists() and source.exists() and out.samefile(source):
+    if out.exists() and source.exists() and out.samefile(source):
         raise InputError(f"{out} is the input. Choose another file to write.")
+    if out.suffix.lower() in _OTHER_EXPORTS:
+        raise InputError(
+            f"--out writes JSON Lines, so its name should end in .jsonl. For {out.name}, run "
+            "`talktree export` on the session afterwards."
+        )
 
 
 async def _with_progress(session: Session, filling: "asyncio.Task[None]") -> None:
@@ -184,7 +197,8 @@ def _finish(session: Session, out: Path | None, paced: bool) -> None:
     if failures := sum(gap.reason == "failed" for gap in state.gaps) + sum(
         isinstance(answer.event, JobFailed) for answer in state.answers.values()
     ):
-        click.echo(f"The models failed on {failures} lines or speeches.", err=True)
-    click.echo(f"{len(state.lines)} utterances are stored as session {session.id}.", err=True)
+        click.echo(f"The models failed on {failures} of the lines or speeches.", err=True)
+    stored = "1 utterance is" if len(state.lines) == 1 else f"{len(state.lines):,} utterances are"
+    click.echo(f"{stored} stored as session {session.id}.", err=True)
     if out:
         write_whole(out, encode_jsonl(transcripts(session.board(), paced)))

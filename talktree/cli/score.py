@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from talktree.cli.options import new_model_option
+from talktree.cli.options import Number, new_model_option
 
 if TYPE_CHECKING:
     from talktree.models.score.evaluation import Row
@@ -21,10 +21,16 @@ def _with_recipe(command: Callable[..., None]) -> Callable[..., None]:
     for decorate in (
         click.option(
             "--rate",
-            type=click.FloatRange(0, 1, min_open=True),
+            type=Number(0, 1, min_open=True),
             help="The learning rate. By default 0.005, or 1e-6 for the paper's recipe.",
         ),
-        click.option("--epochs", type=click.IntRange(1, 1000), default=20, show_default=True),
+        click.option(
+            "--epochs",
+            type=click.IntRange(1, 1000),
+            default=20,
+            show_default=True,
+            help="Passes over the data.",
+        ),
         click.option("--base", help="For the paper's recipe, another encoder than albert-base-v2."),
         click.option(
             "--recipe",
@@ -67,7 +73,7 @@ def train_score(files: Sequence[Path], out: Path, corpora: Path | None, **recipe
         figures = f"{rmse(errors(model, validation)):.2f}, always 0: {rmse(labels):.2f}"
         if recipe["recipe"] == "shipped":
             figures += f", before fine-tuning: {rmse(errors(trainer.shipped, validation)):.2f}"
-        click.echo(f"RMSE on {len(labels)} validation cells: {figures}.")
+        click.echo(f"RMSE on the validation cells ({len(labels)}): {figures}.")
     click.echo(f"Wrote {out}. Choose it with --score-model.")
 
 

@@ -8,7 +8,7 @@ import click
 from talktree.cli import options
 
 _SPEED = click.option(
-    "--speed", type=click.FloatRange(0.1, 1000), default=1.0, help="Times real time.  [default: 1]"
+    "--speed", type=options.Number(0.1, 1000), default=1.0, help="Times real time.  [default: 1]"
 )
 
 
@@ -17,7 +17,11 @@ _SPEED = click.option(
 @options.model_options
 @options.viewer_options
 def demo(speed: float, port: int | None, no_browser: bool, **given: Any) -> None:
-    """Play a bundled discussion and debate through the live path."""
+    """Play a bundled discussion and debate in your browser.
+
+    The voices are synthetic, and are transcribed, linked and scored as they play. The first run
+    downloads about 1 GB of models.
+    """
     from talktree.cli import runs
 
     runs.run(
@@ -26,7 +30,7 @@ def demo(speed: float, port: int | None, no_browser: bool, **given: Any) -> None
 
 
 @click.command()
-@options.language_option
+@options.language_option("the browser's")
 @click.option("--all-rooms", is_flag=True, help="Also show the other rooms that use the broker.")
 @options.model_options
 @options.viewer_options
@@ -75,7 +79,8 @@ def replay(
 ) -> None:
     """Play a stored session, a recording or a transcript in the viewer.
 
-    With --out, it exits at the end.
+    INPUT is an id from `talktree sessions`, or anything that `talktree analyze` takes. With --out,
+    it exits at the end.
     """
     from talktree.cli import runs
 
@@ -89,7 +94,10 @@ def sessions() -> None:
     from talktree.storage.home import home_folder
     from talktree.storage.library import Library
 
-    for each in Library(home_folder()).summaries():
+    summaries = Library(home_folder()).summaries()
+    if not summaries:
+        click.echo(f"No sessions are stored in {home_folder()}.", err=True)
+    for each in summaries:
         click.echo(f"{each.id}  {each.seconds / 60:4.0f} min  {each.problem or each.title}")
 
 
@@ -97,7 +105,7 @@ def sessions() -> None:
 @options.broker_option
 @options.folder_options
 def worker(broker: str | None, link_folder: str | None, score_folder: str | None) -> None:
-    """Link and score for any number of rooms, as a Faust worker on Kafka."""
+    """Link and score for many rooms, as a Faust worker on Kafka."""
     from talktree.cli import runs
     from talktree.core.events import ModelChoice
     from talktree.stream.broker import Broker

@@ -139,8 +139,12 @@ def _unnamed(event: ev.Event, person: str, scrub: Callable[[str], str]) -> ev.Ev
             return replace(event, note=scrub(event.note))
         case ev.PointRenamed():
             return replace(event, title=scrub(event.title))
-        case ev.TalkOpened(name=str(name)):
-            return replace(event, name=scrub(name))
+        case ev.PhaseStarted():
+            return replace(event, name=scrub(event.name))
+        case ev.TalkOpened(name=name, debate=debate):
+            name = scrub(name) if isinstance(name, str) else name
+            debate = debate and replace(debate, motion=scrub(debate.motion))
+            return replace(event, name=name, debate=debate)
         case ev.SessionOpened(settings=old) | ev.SettingsChanged(settings=old):
             words = tuple(word for word in old.words if scrub(word) == word)
             new = replace(old, title=scrub(old.title), question=scrub(old.question), words=words)

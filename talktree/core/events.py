@@ -98,6 +98,12 @@ class Seated(Tagged, frozen=True):
     talk: str | None
 
 
+class GroupsPlanned(Tagged, frozen=True):
+    """Who is to sit together in the next phase."""
+
+    groups: tuple[tuple[str, ...], ...]
+
+
 class CaptureStarted(Tagged, frozen=True):
     """`epoch` is the Unix time at which the session's clock read zero."""
 
@@ -131,6 +137,8 @@ class GapMarked(Tagged, frozen=True):
 
 
 class Bookmarked(Tagged, frozen=True):
+    """It replaces a bookmark that has no note, at the same time in the same talk."""
+
     time: Seconds
     talk: str | None = None
     note: Name = ""
@@ -258,6 +266,14 @@ class InterjectionCorrected(Tagged, frozen=True):
     interjected: bool
 
 
+class NewMatterFlagged(Tagged, frozen=True):
+    """Whether the judge holds that a sentence brings in an argument too late."""
+
+    line: str
+    sentence: Annotated[int, Meta(ge=0, lt=MAX_TEXT)]
+    flagged: bool
+
+
 class PointRenamed(Tagged, frozen=True):
     talk: str
     point: Point
@@ -288,6 +304,23 @@ class SpeechEnded(Tagged, frozen=True):
     time: Seconds
 
 
+class SpeechRemoved(Tagged, frozen=True):
+    """No speech starts at `time`. Its words join the one before, and later speeches move up."""
+
+    talk: str
+    speech: SpeechIndex
+    time: Seconds
+
+
+class PreparationTaken(Tagged, frozen=True):
+    """With no `end`, it lasts until the next speech or preparation."""
+
+    talk: str
+    side: Side
+    start: Seconds
+    end: Seconds | None = None
+
+
 class Interjected(Tagged, frozen=True):
     """A point of information."""
 
@@ -301,9 +334,22 @@ class Undone(Tagged, frozen=True):
 
 
 LineDecision = (
-    TextCorrected | SpeakerCorrected | ParentCorrected | PointCorrected | InterjectionCorrected
+    TextCorrected
+    | SpeakerCorrected
+    | ParentCorrected
+    | PointCorrected
+    | InterjectionCorrected
+    | NewMatterFlagged
 )
-DebateDecision = PointRenamed | ScoreCorrected | SpeechStarted | SpeechEnded | Interjected
+DebateDecision = (
+    PointRenamed
+    | ScoreCorrected
+    | SpeechStarted
+    | SpeechEnded
+    | SpeechRemoved
+    | PreparationTaken
+    | Interjected
+)
 Decision = LineDecision | DebateDecision
 Event = (
     SessionOpened
@@ -312,6 +358,7 @@ Event = (
     | PhaseStarted
     | TalkOpened
     | Seated
+    | GroupsPlanned
     | CaptureStarted
     | CapturePaused
     | CaptureResumed

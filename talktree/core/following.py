@@ -4,7 +4,7 @@ The latest boundary may be provisional: it goes again if the last speaker carrie
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from talktree.core.events import Boundary, Debate
@@ -25,9 +25,16 @@ HANDOVER_S = 4.0
 
 
 def follow_speakers(
-    debate: Debate, lines: Sequence[Line], marked: Mapping[int, Boundary], finished: bool
+    debate: Debate,
+    lines: Sequence[Line],
+    marked: Mapping[int, Boundary],
+    refused: Container[float],
+    finished: bool,
 ) -> list[Boundary]:
-    """Boundaries in `marked` stand as given. A speech that was never heard is left empty."""
+    """Boundaries in `marked` stand as given, and none is found at a `refused` time.
+
+    A speech that was never heard is left empty.
+    """
     turns = floor_turns(lines)
     sides = {debate.seats.get(slot.seat): slot.side for slot in debate.format.slots}
     floor = _Floor(debate, turns, marked, finished, sides)
@@ -35,7 +42,8 @@ def follow_speakers(
     for at, turn in enumerate(turns):
         while marks and marks[-1][1].time <= turn.start:
             floor.mark(*marks.pop(), at)
-        floor.hear(at)
+        if turn.start not in refused:
+            floor.hear(at)
         while marks and marks[-1][1].time < turn.end:
             floor.mark(*marks.pop(), at)
     while marks:

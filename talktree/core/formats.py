@@ -32,6 +32,7 @@ class Format(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     `sides` names them where they are not Government and Opposition. Points of information last
     `interjection_s` at most, and are not offered for `protected_s` at either end of a speech.
+    Each side has `preparation_s` to spend between speeches.
     """
 
     id: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]{0,39}\Z")]
@@ -41,6 +42,7 @@ class Format(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     interjection_s: Annotated[float, Meta(ge=0, le=120)] = 15
     protected_s: Annotated[float, Meta(ge=0, le=600)] = 0
     grace_s: Annotated[float, Meta(ge=0, le=600)] = 15
+    preparation_s: Annotated[float, Meta(ge=0, le=3600)] = 0
 
 
 FREE_ORDER = Format(id="free", name="Free order")

@@ -19,6 +19,8 @@ FULL_SCALE = 32767
 MAX_FRAME_SAMPLES = RATE
 # A device keeps this much, acknowledged or not: a server that crashed has lost its open speech.
 KEPT_S = 60.0
+# After a longer break, by a crash or a closed lid, the microphones stay off and the network closed.
+RESUME_WITHIN_S = 600.0
 _HEADER = struct.Struct("<Idd")
 
 Token = Annotated[str, Meta(min_length=1, max_length=64)]

@@ -151,13 +151,15 @@ def _divide_by_voice(
 
 
 def _empty_speeches(state: State, talk: Talk, debate: ev.Debate) -> list[Speech]:
-    marked = _marked(state, talk)
+    removed = state.decisions.in_talk(ev.SpeechRemoved, talk.id)
+    marked = _marked(state, talk, removed)
     if talk.boundaries or has_one_microphone(state, talk):
         boundaries: list[ev.Boundary] = []
         while boundary := marked.get(len(boundaries)):
             boundaries.append(boundary)
     else:
-        boundaries = follow_speakers(debate, talk.lines, marked, state.finished)
+        refused = {each.time for each in removed}
+        boundaries = follow_speakers(debate, talk.lines, marked, refused, state.finished)
     speeches: list[Speech] = []
     for index, boundary in enumerate(boundaries):
         if debate.format.slots:
@@ -176,8 +178,11 @@ def _empty_speeches(state: State, talk: Talk, debate: ev.Debate) -> list[Speech]
     return speeches
 
 
-def _marked(state: State, talk: Talk) -> dict[int, ev.Boundary]:
-    marked = dict(enumerate(talk.boundaries))
+def _marked(state: State, talk: Talk, removed: list[ev.SpeechRemoved]) -> dict[int, ev.Boundary]:
+    proposed = list(talk.boundaries)
+    for each in removed:
+        del proposed[each.speech : each.speech + 1]
+    marked = dict(enumerate(proposed))
     for start in state.decisions.in_talk(ev.SpeechStarted, talk.id):
         placed = marked.get(start.speech, ev.Boundary(start.time))
         marked[start.speech] = ev.Boundary(start.time, placed.speaker, start.side or placed.side)

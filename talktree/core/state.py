@@ -39,6 +39,7 @@ class State:
     phases: list[tuple[float, str]] = field(default_factory=list)
     talks: dict[str, Talk] = field(default_factory=dict)
     seating: dict[str, list[tuple[float, str | None]]] = field(default_factory=dict)
+    next_groups: tuple[tuple[str, ...], ...] = ()
     capture: Capture = "ready"
     epoch: float | None = None
     captured: list[tuple[float, float]] = field(default_factory=list)
@@ -117,6 +118,9 @@ def _arranged(state: State, entry: ev.Entry) -> None:
             state.people[event.person] = event
         case ev.PhaseStarted():
             state.phases.append((entry.at, event.name))
+            state.next_groups = ()
+        case ev.GroupsPlanned():
+            state.next_groups = event.groups
         case ev.TalkOpened():
             phase = len(state.phases) - 1
             state.talks[event.talk] = Talk(
@@ -142,7 +146,8 @@ def _arranged(state: State, entry: ev.Entry) -> None:
         case ev.GapMarked():
             state.gaps.append(event)
         case ev.Bookmarked():
-            state.bookmarks.append(event)
+            bare = replace(event, note="")
+            state.bookmarks = [*(each for each in state.bookmarks if each != bare), event]
 
 
 def _seat(state: State, at: float, event: ev.Seated) -> None:

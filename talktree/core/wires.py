@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-# ALSA puts the card's number in its name, and that can change with the socket.
-_CARD = re.compile(r" \(hw:\d+,\d+\)$")
+# ALSA and Windows put a number in the name, which can change with the socket:
+# "Headset (hw:2,0)" and "Microphone (2- Headset)".
+_CARD = re.compile(r" \(hw:\d+,\d+\)$|(?<=\()\d+- ")
 
 
 class Device(Struct, frozen=True):
@@ -49,6 +51,16 @@ def named(inputs: Sequence[tuple[str, int]]) -> list[Device]:
         twin = seen[name] if names[name] > 1 else None
         devices.append(Device(name, channels, models[_model(name)], twin))
     return devices
+
+
+def together(listed: Sequence[Device], in_use: Sequence[Device]) -> list[Device]:
+    """Both kinds, once each. Those in use stay as they were chosen, and count among the alike."""
+    devices = {each.label: each for each in [*listed, *in_use]}.values()
+    models = Counter(_model(each.name) for each in devices)
+    return [
+        each if each in in_use else replace(each, alike=models[_model(each.name)])
+        for each in devices
+    ]
 
 
 def find(wanted: Device, present: Sequence[Device]) -> int | None:

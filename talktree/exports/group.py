@@ -52,6 +52,7 @@ class Group(Party):
         self.lead = main[0] if main else None
         self.main = sorted(main, key=lambda thread: thread.lines[0].time)
         self.contributions = board.tree(talk_id).contributions()
+        self.heard = {node.speaker for node in self.nodes}
         self.questions = open_questions(self.threads, Counter(node.above for node in self.nodes))
         self.gatherings: list[Node] = sorted(
             (node for node in self.nodes if node.gathers), key=lambda node: -len(node.gathers)

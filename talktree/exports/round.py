@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from talktree.core.preparation import SIDES
 from talktree.core.scoring import OVERALL, STANCE_LIMIT
 from talktree.core.view.board import Board
 from talktree.core.view.debate import DebateView, PassageView, SpeechView
@@ -62,12 +63,14 @@ class Round(Party):
     def __init__(self, board: Board, talk_id: str, debate: DebateView, say: Phrases) -> None:
         super().__init__(board, talk_id, say)
         self.debate = debate
+        self.sides = {side: debate.sides.get(side) or say[side] for side in SIDES}
         self.given = [speech for speech in debate.speeches if speech.status != "upcoming"]
         self.chart = Chart(debate.speeches, OVERALL, 720, 220)
         charts = [(point, Chart(debate.speeches, point.id, 350, 130)) for point in debate.points]
         self.charts = [(point, each) for point, each in charts if each.estimates or each.judged]
         self.interjections = [each for speech in self.given for each in self._offered(speech)]
         self._speakers = {p.line: speech.speaker for speech in self.given for p in speech.passages}
+        self.new_matter = [(s, p) for s in self.given for p in s.passages if p.new_matter]
         placed = {p.line for s in self.given for p in (*s.passages, *s.interjections)}
         self.strays = [node for node in self.nodes if node.id not in placed]
 

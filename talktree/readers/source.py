@@ -22,8 +22,6 @@ TOO_LARGE = f"it holds more than {MAX_BYTES // 1_000_000} MB. Split it into smal
 TOO_LONG = f"it has more than {MAX_ROWS:,} rows. Split it into smaller files."
 
 _NOT_TEXT = "it is not text in an encoding that can be read. Save it as UTF-8."
-# Hiragana taken for Western text, as chardet does when a file has no other Japanese.
-_GARBLED = re.compile("‚.‚")
 _GZIP_MARK = b"\x1f\x8b"
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "cp1252"]
 # Words outside ASCII, or all that follows UTF-16's mark. Shown a whole English debate, chardet
@@ -31,6 +29,8 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "cp1252"]
 _TELLING = re.compile(
     rb"\A(?:\xff\xfe|\xfe\xff).*|(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][\x40-\xff]*", re.DOTALL
 )
+# Given more bytes outside ASCII than this, chardet rules out Japanese that is all of one script.
+_SAMPLE = re.compile(rb"(?:[\0-\x7f]*+[\x80-\xff]){,15}[\0-\x7f]*+")
 
 
 @contextmanager
@@ -60,14 +60,15 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     content = read_bytes(path)
-    words = b" ".join(word[0] for word in islice(_TELLING.finditer(content), 2000))
-    encoding = chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    words = b" ".join(word[0] for word in islice(_TELLING.finditer(content), 15))
+    size = len(_SAMPLE.findall(words[:1000])[0]) or 1
+    found = chardet.detect(words, max_bytes=size, include_encodings=_ENCODINGS, compat_names=False)
     try:
-        text = content.decode(encoding or "utf-8")
+        text = content.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line}: {_NOT_TEXT}") from error
-    if "\0" in text[:100].partition("\n")[0] or (encoding == "cp1252" and _GARBLED.search(text)):
+    if "\0" in text[:100].partition("\n")[0]:
         raise InputError(_NOT_TEXT)
     return text
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talktree.core.microphone_protocol import FULL_SCALE, RATE
-from talktree.storage.log import explained
+from talktree.storage.disk import explained
 
 if TYPE_CHECKING:
     import numpy as np

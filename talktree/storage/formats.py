@@ -6,6 +6,7 @@ import msgspec
 
 from talktree.core.errors import InputError
 from talktree.core.formats import FREE_ORDER, Format
+from talktree.storage.disk import write_private
 
 PRESETS = Path(__file__).parent / "presets"
 
@@ -22,9 +23,7 @@ def save_format(home: Path, debate_format: Format) -> None:
     plain = msgspec.to_builtins(debate_format)
     # TOML has no null.
     plain["slots"] = [{k: v for k, v in slot.items() if v is not None} for slot in plain["slots"]]
-    path = home / "formats" / f"{debate_format.id}.toml"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(msgspec.toml.encode(plain))
+    write_private(home / "formats" / f"{debate_format.id}.toml", msgspec.toml.encode(plain))
 
 
 def _read(path: Path) -> Format:

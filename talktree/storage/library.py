@@ -14,14 +14,8 @@ from msgspec.structs import replace
 from talktree.core import events as ev
 from talktree.core.errors import InputError, StorageError
 from talktree.core.state import Capture, State, fold
-from talktree.storage.log import (
-    LOG_NAME,
-    SessionInUseError,
-    claim,
-    connect,
-    decode_event,
-    explained,
-)
+from talktree.storage.disk import explained
+from talktree.storage.log import LOG_NAME, SessionInUseError, claim, connect, decode_event
 
 _SESSION_ID = re.compile(r"\w[\w.-]{0,99}")
 _OUTLINE = """
@@ -48,6 +42,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     waiting: int = 0
     expires: str | None = None
     problem: str | None = None
+    mirrored: bool = False
 
 
 class Library:
@@ -124,14 +119,21 @@ class Library:
     def sweep(self, today: date) -> None:
         """Erase sessions that have expired, and imports that a killed process left half made."""
         for each in self.summaries():
-            if is_expired(each.expires, today) or (each.origin != "live" and not each.finished):
+            if _is_spent(each, today):
                 # One that is open elsewhere is that process's to erase.
                 with suppress(StorageError):
-                    self.erase(self._folder / each.id)
+                    claim(folder := self._folder / each.id).release()
+                    # Its writer may have finished it and gone since it was listed.
+                    if _is_spent(_summary(folder), today):
+                        self.erase(folder)
         for holder in self._uploads.glob("*"):
             with suppress(StorageError):
                 claim(holder).release()
                 shutil.rmtree(holder, ignore_errors=True)
+
+
+def _is_spent(session: Summary, today: date) -> bool:
+    return is_expired(session.expires, today) or (session.origin != "live" and not session.finished)
 
 
 def is_expired(expires: str | None, today: date) -> bool:

@@ -1,17 +1,20 @@
 """A session's events, in one SQLite file."""
 
+import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from talktree.core.errors import StorageError
 from talktree.core.events import Entry, Event
+from talktree.storage.disk import explained
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOG_NAME = "session.sqlite"
 _APPLICATION_ID = int.from_bytes(b"tktr")
 _SCHEMA = f"""
@@ -78,6 +81,9 @@ class Log:
                 for each in entries
             ),
         )
+        # An older format only has fewer kinds of event, so this is all of its migration.
+        if self._db.execute("PRAGMA user_version").fetchone() != (FORMAT_VERSION,):
+            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def read_entries(folder: Path) -> list[Entry]:
@@ -98,7 +104,9 @@ def claim(folder: Path) -> FileLock:
 
 
 def connect(folder: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(f"{(folder / LOG_NAME).resolve().as_uri()}?mode=rw", uri=True)
+    # `as_uri` would give a Windows share's path a host name, which SQLite refuses.
+    path = quote(os.fsencode(folder / LOG_NAME), safe="")
+    db = sqlite3.connect(f"file:{path}?mode=rw", uri=True)
     try:
         (application,) = db.execute("PRAGMA application_id").fetchone()
         (version,) = db.execute("PRAGMA user_version").fetchone()
@@ -110,17 +118,6 @@ def connect(folder: Path) -> sqlite3.Connection:
         db.close()
         raise
     return db
-
-
-@contextmanager
-def explained(folder: Path) -> Iterator[None]:
-    """Turns a full disk or a damaged file into an error that names the session."""
-    try:
-        yield
-    except (sqlite3.Error, OSError, msgspec.DecodeError) as error:
-        raise StorageError(
-            f"The session in {folder} could not be read or saved: {error}"
-        ) from error
 
 
 def _create(folder: Path) -> sqlite3.Connection:

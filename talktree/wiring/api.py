@@ -11,8 +11,8 @@ from talktree.core import events as ev
 from talktree.core import jobs
 from talktree.core.errors import InputError
 from talktree.core.exchange import Id, Speech, Transcript, Utterance
-from talktree.core.opening import transcribed
 from talktree.core.state import State, apply, fold
+from talktree.core.transcribed import transcribed
 from talktree.core.view.board import Board
 from talktree.core.view.transcripts import talk_ids, transcripts
 from talktree.models import loaded
@@ -93,11 +93,18 @@ def score(
     return list(_answered(debate, {"score_folder": model and str(model)}).speeches or ())
 
 
+def _plain(value: Any) -> Any:
+    """NumPy's numbers, as a data frame gives them."""
+    if not hasattr(value, "item"):
+        raise TypeError(f"A {type(value).__name__} cannot be part of an utterance or speech.")
+    return value.item()
+
+
 def _answered(fields: dict[str, Any], choice: dict[str, Any]) -> Transcript:
     try:
-        transcript = checked_transcript(msgspec.to_builtins(fields))
+        transcript = checked_transcript(msgspec.to_builtins(fields, enc_hook=_plain))
         models = msgspec.convert(choice, ev.ModelChoice)
-    except (TypeError, msgspec.ValidationError) as error:
+    except (TypeError, ValueError, msgspec.ValidationError) as error:
         raise InputError(str(error)) from error
     opening, lines = transcribed([transcript], load_formats(home_folder()))
     state, seq = State(origin="transcript"), count(1)

@@ -21,7 +21,7 @@ from talktree.storage.formats import load_formats
 from talktree.storage.library import Library, Summary, is_expired, summary_of
 from talktree.wiring.capacity import default_whisper
 from talktree.wiring.engines import Engines, explain
-from talktree.wiring.intake import Intake, check_input
+from talktree.wiring.intake import Intake
 from talktree.wiring.live import Live, follow_epoch
 from talktree.wiring.open_sessions import OpenSessions
 from talktree.wiring.session import Session
@@ -69,7 +69,8 @@ class Host:
         stored = await asyncio.to_thread(self.library.summaries)
         own = {each.id for each in stored}
         mirrored = (each for each in self.mirrors.values() if each.entries and each.id not in own)
-        return [*(summary_of(each.id, each.state) for each in mirrored), *stored]
+        others = (replace(summary_of(each.id, each.state), mirrored=True) for each in mirrored)
+        return [*others, *stored]
 
     def clip(self, session_id: str, line: str) -> Path | None:
         session = self.sessions.get(session_id)
@@ -109,7 +110,8 @@ class Host:
 
     async def prepare(self, path: Path, options: ImportOptions) -> Intake:
         """Check and size up an input. Nothing is stored yet."""
-        check_input(path, options)
+        if not await asyncio.to_thread(path.exists):
+            raise InputError(f"{path} does not exist.")
         options = replace(options, models=self._with_defaults(options.models))
         if is_transcript(path):
             return await asyncio.to_thread(transcript_intake, path, options, self.library.home)

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from talktree.clock import steady_time
 from talktree.core import events as ev
-from talktree.core.errors import InputError
 from talktree.core.imports import ImportOptions
 from talktree.wiring.session import Session
 
@@ -33,13 +32,6 @@ def settings_for(path: Path, options: ImportOptions, language: str) -> ev.Settin
         keep_audio=options.keep_audio,
         models=options.models,
     )
-
-
-def check_input(path: Path, options: ImportOptions) -> None:
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    if options.format and not options.motion:
-        raise InputError("A debate needs its motion as well as its format.")
 
 
 def start_clock(session: Session, speed: float | None) -> None:

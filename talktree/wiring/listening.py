@@ -1,6 +1,7 @@
 """Runs the recorder off the event loop, and spools the speech that it cuts."""
 
 import asyncio
+from collections import deque
 from collections.abc import Iterable
 
 import numpy as np
@@ -9,12 +10,16 @@ from threadpoolctl import threadpool_limits
 
 from talktree.core import events as ev
 from talktree.core.erasure import ERASED
+from talktree.core.errors import StorageError
 from talktree.core.view.overview import Pulse, SeatPulse, talk_pulse
 from talktree.recorder.recorder import Clip, Recorder
+from talktree.wiring.restart import Restart
 from talktree.wiring.session import Session
 
 # A person's id, where the samples begin on the session's clock, and the samples.
 Block = tuple[str, int, NDArray[np.float32]]
+# What is kept in memory while the disk is full: about five minutes of a class, in 250 MB.
+MAX_UNSAVED_CLIPS = 1000
 
 
 class Listening:
@@ -24,26 +29,27 @@ class Listening:
         # The recorder's matrices are small, and a second BLAS thread would spin on Whisper's core.
         threadpool_limits(1, "blas")
         self._session, self._recorder = session, recorder
+        self._restart = Restart(session.state)
         self._turn = asyncio.Lock()
         self._groups: dict[str, list[str]] = {}
-        self.seats: dict[str, SeatPulse] = {}
+        self._unsaved: deque[Clip] = deque()
+        self._lost: list[ev.GapMarked] = []
+        self.speaking: set[str] = set()
 
     async def step(self, blocks: Iterable[Block], now: float, flush: bool = False) -> None:
-        """Hear `blocks`, and store what can be cut by `now`. `flush` closes all open speech."""
-        session = self._session
+        """Hear `blocks`, and store what can be cut by `now`. `flush` closes all open speech.
+
+        After a StorageError, a later step stores what this one could not.
+        """
+        session, recorder = self._session, self._recorder
         async with self._turn:
             groups = {t.id: list(t.members) for t in session.state.current_talks() if t.recorded}
-            clips = await asyncio.to_thread(self._advance, groups, blocks, now, flush)
-            recorder = self._recorder
-            self.seats = {
-                person: SeatPulse("live", round(heard.level, 2), heard.speaking)
-                for members in groups.values()
-                for person in members
-                if (heard := recorder.activity(person))
-            }
+            self._unsaved += await asyncio.to_thread(self._advance, groups, blocks, now, flush)
             open_since = {talk: recorder.open_since(talk) for talk in groups}
             session.heard_until = {talk: now if t is None else t for talk, t in open_since.items()}
-            self._spool(clips)
+            talking = (groups[talk] for talk, since in open_since.items() if since is not None)
+            self.speaking = {p for group in talking for p in group if recorder.is_speaking(p)}
+            self._spool()
 
     async def forget(self, people: Iterable[str]) -> None:
         async with self._turn:
@@ -67,16 +73,30 @@ class Listening:
         clips += self._recorder.advance(now)
         return clips + self._recorder.flush() if flush else clips
 
-    def _spool(self, clips: list[Clip]) -> None:
-        session, state = self._session, self._session.state
-        for clip in clips:
-            talk = state.talk_of(clip.track, clip.start)
-            if talk and talk.recorded and not self._was_erased(clip, talk.id):
-                line = f"u{session.next_seq}"
-                session.clips.write(line, clip.samples)
-                times = (round(float(t), 3) for t in (clip.start, clip.end, clip.offset))
-                cut = ev.SpeechCut(line, talk.id, clip.track, *times)
-                session.record_due([(cut.end, cut)])
+    def _spool(self) -> None:
+        while len(self._unsaved) > MAX_UNSAVED_CLIPS:
+            clip = self._unsaved.popleft()
+            self._lost.append(ev.GapMarked("failed", clip.start, clip.end, None, clip.track))
+        while self._unsaved:
+            self._save(self._unsaved[0])
+            self._unsaved.popleft()
+        self._session.record(self._lost)
+        self._lost = []
+
+    def _save(self, heard: Clip) -> None:
+        session, talk = self._session, self._session.state.talk_of(heard.track, heard.start)
+        clip = self._restart.new_part(heard, talk.id) if talk and talk.recorded else None
+        if talk is None or clip is None or self._was_erased(clip, talk.id):
+            return
+        times = (round(float(t), 3) for t in (clip.start, clip.end, clip.offset))
+        cut = ev.SpeechCut(f"u{session.next_seq}", talk.id, clip.track, *times)
+        try:
+            session.clips.write(cut.line, clip.samples)
+            session.record_due([(cut.end, cut)])
+        except StorageError:
+            # No erasure could find audio that the log does not name.
+            session.clips.delete([cut.line])
+            raise
 
     def _was_erased(self, clip: Clip, talk: str) -> bool:
         """Words can still be on their way, from a device or the recorder, when they are erased."""

@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING
 from talktree.clock import steady_time
 from talktree.core import events as ev
 from talktree.core.errors import InputError
+from talktree.core.microphone_protocol import RESUME_WITHIN_S
 from talktree.wiring.engines import Engines, persist
 from talktree.wiring.open_sessions import OpenSessions
 from talktree.wiring.session import Session
 
 if TYPE_CHECKING:
     from talktree.wiring.room import Room
-
-# After a longer break, by a crash or a closed lid, nobody expects the microphones to be on.
-RESUME_WITHIN_S = 600.0
 
 
 class Live:
@@ -88,7 +86,7 @@ def _take_up(session: Session) -> None:
 
 
 async def _pause_after_sleep(session: Session) -> None:
-    # The room announces a change at every tick, so a long wait means that the laptop slept.
+    # The room announces a change at every step, so a long wait means that the laptop slept.
     while not session.state.finished:
         awake_at = session.now()
         await session.change().wait()

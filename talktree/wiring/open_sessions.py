@@ -71,4 +71,5 @@ class OpenSessions:
             for session in list(self._open.values()):
                 if is_expired(session.state.settings.expires, date.today()):
                     await self.close(session.id)
-            self._library.sweep(date.today())
+            # It reads every stored session, which would hold up a lesson.
+            await asyncio.to_thread(self._library.sweep, date.today())

@@ -11,10 +11,12 @@ from msgspec.structs import replace
 
 from talktree.core import events as ev
 from talktree.core.boundaries import propose_boundaries
+from talktree.core.errors import InputError
 from talktree.core.formats import Format
 from talktree.core.imports import ImportOptions
 from talktree.core.microphone_protocol import RATE
 from talktree.core.opening import Cast, find_format
+from talktree.core.view.overview import SeatPulse
 from talktree.recorder.files import Recording, open_recording
 from talktree.recorder.recorder import Clip, Recorder
 from talktree.storage.formats import load_formats
@@ -43,6 +45,8 @@ class Source:
 async def recording_intake(
     path: Path, options: ImportOptions, home: Path, recogniser: Recogniser
 ) -> Intake:
+    if options.format and not options.motion:
+        raise InputError("A debate needs its motion as well as its format.")
     recording = await asyncio.to_thread(open_recording, path)
     debate_format = find_format(load_formats(home), options.format)
 
@@ -110,7 +114,8 @@ async def feed_recordings(sources: Sequence[Source], session: Session, speed: fl
         heard = max([heard, *((position + len(samples)) / RATE for _, position, samples in blocks)])
         await reach(session, heard, seconds)
         await listening.step(blocks, heard)
-        publish_pulse(session, listening.seats if speed else {})
+        people = session.state.people if speed else ()
+        publish_pulse(session, {p: SeatPulse("live", 0, p in listening.speaking) for p in people})
         await session.until(lambda: speed or len(session.state.waiting) <= MAX_WAITING_CLIPS)
     await listening.step([], heard, flush=True)
     session.heard_until, session.pulse = {}, None

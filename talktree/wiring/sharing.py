@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from talktree.clock import steady_time
 from talktree.core.events import Entry
+from talktree.core.view.frames import Progress
 from talktree.core.view.overview import Pulse
 from talktree.stream.broker import LOGS, WANTED, Broker
 from talktree.stream.kafka import Connection
@@ -91,6 +92,7 @@ class Mirror(Watched):
     def __init__(self, session_id: str) -> None:
         super().__init__(session_id, [])
         self.edition, self.heard_at = "", 0.0
+        self.progress = Progress("idle", mirrored=True)
 
     def follow(self, stretch: Stretch) -> None:
         self.heard_at = heard_at = steady_time()

@@ -1,6 +1,7 @@
 """Turns the clips that wait on disk into lines."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 from itertools import islice, zip_longest
 
@@ -48,7 +49,10 @@ class Transcribing:
         talks.sort(key=lambda talk: self._served.get(talk.id, 0))
         queues = ((c for c in talk.waiting.values() if c.line not in self._busy) for talk in talks)
         in_turn = (cut for row in zip_longest(*queues) for cut in row if cut)
-        batch = list(islice(in_turn, BATCH_CLIPS))
+        # Clips that are cut together are shared among the recognisers that are free.
+        free = max(1, sum(recogniser.is_idle for recogniser in self._pool))
+        share = math.ceil((len(self._session.state.waiting) - len(self._busy)) / free)
+        batch = list(islice(in_turn, min(max(1, share), BATCH_CLIPS)))
         self._batches += 1
         self._served |= {cut.talk: self._batches for cut in batch}
         return batch

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from talktree.core import events as ev
 from talktree.core.imports import ImportOptions
-from talktree.core.opening import language_of, transcribed
+from talktree.core.transcribed import language_of, transcribed
 from talktree.readers.transcript import read_transcript
 from talktree.storage.formats import load_formats
 from talktree.wiring.intake import Intake, reach, settings_for, start_clock

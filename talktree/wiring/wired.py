@@ -8,9 +8,9 @@ import msgspec
 
 from talktree.core.errors import InputError
 from talktree.core.timeline import Samples, Timeline
-from talktree.core.wires import Device, Wire, Wiring
+from talktree.core.wires import Device, Wire, Wiring, together
 from talktree.recorder.microphones import Microphones, list_devices
-from talktree.storage.log import explained
+from talktree.storage.disk import write_private
 from talktree.wiring.session import Session
 
 
@@ -39,8 +39,7 @@ class Wired:
 
     async def devices(self) -> list[Device]:
         """ALSA leaves out a device that is in use, so those are added."""
-        in_use = {wire.device.label: wire.device for wire in self.wires.values()}
-        return list(({each.label: each for each in await list_devices()} | in_use).values())
+        return together(await list_devices(), [wire.device for wire in self.wires.values()])
 
     def wiring(self) -> Wiring:
         return Wiring(self.wires, self._microphones.troubles)
@@ -53,8 +52,7 @@ class Wired:
             raise InputError(f"{wire.device.label} has no channel {wire.channel + 1}.")
         wires = {key: each for key, each in self.wires.items() if key != person and each != wire}
         wires |= {person: wire} if wire else {}
-        with explained(self._session.folder):
-            self._file.write_bytes(msgspec.json.encode(wires))
+        write_private(self._file, msgspec.json.encode(wires))
         self.wires = wires
         self._timelines.pop(person, None)
         if self._listening:

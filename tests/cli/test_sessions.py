@@ -172,3 +172,10 @@ def test_help_imports_nothing_heavy():
     imported = talktree("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "click" in imported
     assert not any(f" {name}\n" in imported for name in ("numpy", "torch", "faust", "starlette"))
+
+
+def test_a_title_that_the_output_cannot_spell_is_still_listed(tmp_path):
+    (tmp_path / "理科.txt").write_text("Mika: Why does it melt?", "utf-8")
+    assert "1 utterance is stored" in talktree("analyze", tmp_path / "理科.txt").stderr
+    listed = talktree("sessions", PYTHONIOENCODING="cp1252")
+    assert listed.stdout.endswith("\\u7406\\u79d1.txt\n")

@@ -1,5 +1,10 @@
 """Rounds as they are spoken, line by line. All of their text is model-written."""
 
+from msgspec.structs import replace
+
+from talktree.core import events as ev
+from talktree.core.commands import NextSpeech
+from talktree.core.opening import RoundPlan, planned
 from talktree.core.speeches import speeches_of
 from tests.builders import FORMATS, Story
 
@@ -47,3 +52,22 @@ class Round:
     def view(self):
         self.story.answer()
         return self.story.board().debate("t1")
+
+
+def keyed(format="pda", speeches=2, seconds=30):
+    round = Round(format, microphone_each=False)
+    said = []
+    for _ in range(speeches):
+        round.do(NextSpeech("t1"), after=1)
+        said.append(round.speak(FLOOR, seconds))
+    return round, said
+
+
+def with_preparation(seconds=240):
+    """Lincoln-Douglas on one microphone, with so long for each side to prepare."""
+    round = Round("ld", microphone_each=False)
+    plan = RoundPlan(settings=ev.Settings(), motion="Homework should be abolished", format="ld")
+    round.story = Story(planned(plan, {"ld": replace(FORMATS["ld"], preparation_s=seconds)}))
+    round.story.add(ev.CaptureStarted(0.0))
+    round.talk = round.story.state.talks["t1"]
+    return round

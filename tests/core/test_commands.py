@@ -1,7 +1,17 @@
 import pytest
 
 from talktree.core import events as ev
-from talktree.core.commands import AddPerson, Pause, Regroup, Regrouped, Start, Stop, Undo
+from talktree.core.commands import (
+    AddPerson,
+    Bookmark,
+    Pause,
+    PlanGroups,
+    Regroup,
+    Regrouped,
+    Start,
+    Stop,
+    Undo,
+)
 from talktree.core.errors import InputError
 from talktree.core.opening import GroupPlan, LessonPlan
 from tests.builders import Story
@@ -18,6 +28,26 @@ def test_a_jigsaw_mixes_every_group_and_keeps_everyone():
     mixed = groups(story)
     assert all(len({name[0] for name in group}) == 3 for group in mixed)
     assert len({name for group in mixed for name in group}) == 12
+
+
+def test_groups_planned_beforehand_are_used_once_and_take_in_whoever_came_since():
+    story = Story.lesson(["Aki", "Ben", "Cho"], ["Dan", "Eri", "Fay"])
+    story.do(PlanGroups((("p1", "p2", "p4"), ("p3", "p5", "p6"))))
+    story.do(ev.Seated("p5", None))
+    story.do(AddPerson("Gus", "t1"))
+    story.do(Regroup(), at=60)
+    assert groups(story) == [["Aki", "Ben", "Dan"], ["Cho", "Fay", "Gus"]]
+    story.do(Regroup(), at=120)
+    assert groups(story) == [["Aki", "Dan", "Fay"], ["Ben", "Cho", "Gus"]]
+    with pytest.raises(InputError, match="in two groups"):
+        story.do(PlanGroups((("p1",), ("p1",))))
+
+
+def test_a_note_fills_in_its_bookmark_and_replaces_no_other_note():
+    story = Story.lesson()
+    for note in ("", "Ask about wool", "And the tray"):
+        story.do(Bookmark("t1", note, 5))
+    assert [each.note for each in story.state.bookmarks] == ["Ask about wool", "And the tray"]
 
 
 def test_late_audio_is_filed_by_when_it_was_spoken():

@@ -1,7 +1,7 @@
 import msgspec
 
 from talktree.core import events as ev
-from talktree.core.commands import Bookmark, NextSpeech, Rename
+from talktree.core.commands import Bookmark, NextSpeech, Regroup, Rename
 from talktree.core.erasure import ErasePerson, EraseRecent, erase
 from talktree.core.state import fold
 from tests.builders import Story
@@ -23,6 +23,7 @@ def test_a_pupil_goes_with_their_words_names_and_corrections():
     story.answer()
     story.do(ev.TextCorrected(secret, "My corrected secret."))
     story.do(Bookmark(note="Ask Akiko"))
+    story.do(Regroup("Akiko leads"), at=50)
     story.do(Rename("p1", "Sato"))
 
     result, log = erased(story, ErasePerson("p1"))

@@ -4,16 +4,7 @@ from talktree.core import events as ev
 from talktree.core.commands import Interject, NextSpeech, Undo
 from talktree.core.errors import InputError
 from tests.builders import FORMATS
-from tests.core.rounds import FLOOR, Round
-
-
-def keyed(format="pda", speeches=2, seconds=30):
-    round = Round(format, microphone_each=False)
-    said = []
-    for _ in range(speeches):
-        round.do(NextSpeech("t1"), after=1)
-        said.append(round.speak(FLOOR, seconds))
-    return round, said
+from tests.core.rounds import FLOOR, Round, keyed
 
 
 @pytest.mark.parametrize("format", [key for key, each in FORMATS.items() if each.slots])

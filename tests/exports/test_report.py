@@ -2,9 +2,12 @@ import re
 
 import pytest
 
+from talktree.core import events as ev
+from talktree.core.commands import NextSpeech, Prepare
 from talktree.exports.formats import EXPORTS
 from talktree.exports.phrases import phrases_for
 from tests.builders import SENTENCES, Story, whole_class
+from tests.core.rounds import FLOOR, with_preparation
 from tests.exports import stories
 
 
@@ -84,3 +87,23 @@ def test_japanese(show):
     assert page.locator("html").get_attribute("lang") == "ja"
     assert "主な話題" in page.locator("#t1").inner_text()
     assert phrases_for(story.board()).keys() == phrases_for(Story.lesson().board()).keys()
+
+
+def test_a_pupil_who_was_never_transcribed_is_not_counted_as_doing_nothing(show):
+    story = Story.lesson(["Aki", "Ben"])
+    story.say("Aki", SENTENCES[0])
+    assert cells(show(story.finish()), ".parts tbody tr")[1] == ["Ben", "Nothing was transcribed."]
+
+
+def test_a_round_reports_preparation_and_new_matter_under_its_own_sides(show):
+    round = with_preparation()
+    round.do(NextSpeech("t1"))
+    (line,) = round.speak(FLOOR, 5)
+    round.do(ev.NewMatterFlagged(line, 0, True))
+    round.do(Prepare("t1", "opp"))
+    round.do(NextSpeech("t1"), after=75.5)
+    page = show(round.story.finish())
+    text = page.locator(".round").inner_text()
+    assert "Negative 1:15 / 4:00" in text
+    assert "Government" not in page.locator("main").text_content()
+    assert re.search(r"new matter\s+0:00 AC Floor microphone makes a case", text)

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import time
 
@@ -29,3 +30,12 @@ async def test_an_error_never_quotes_its_input():
     finally:
         process.close()
     assert str(raised.value) == "ValueError"
+
+
+async def test_closing_does_not_wait_for_a_call_that_was_only_starting():
+    process = ModelProcess()
+    call = asyncio.create_task(process.call(time.sleep, 6000, limit_s=None))
+    await asyncio.sleep(0)
+    process.close()
+    with pytest.raises((CallFailedError, asyncio.CancelledError)):
+        await call

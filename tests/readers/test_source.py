@@ -23,11 +23,18 @@ def test_one_japanese_name_in_an_english_debate_from_excel(said, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["あかり：わかります\r\n", "さくら: Why?\r\nゆうと: Metal.\r\n" * 9]
+    "lines",
+    [
+        [("あかり", "わかります")],
+        [("さくら", "Why?"), ("ゆうと", "Metal.")] * 9,
+        [("ケン", "Why?"), ("ミカ", "Metal.")] * 9,
+        [("田中", "Why?"), ("Ben", "Metal.")] * 9,
+    ],
+    ids=["hiragana", "hiragana names", "katakana names", "one name, often"],
 )
-def test_hiragana_alone_in_cp932_is_refused_rather_than_garbled(read, text):
-    with pytest.raises(InputError, match="Save it as UTF-8"):
-        read("a.txt", text, "cp932")
+def test_japanese_of_one_script_from_excel(said, lines):
+    text = "speaker,text\r\n" + "".join(f"{name},{words}\r\n" for name, words in lines)
+    assert [line[:2] for line in said("a.csv", text, "cp932")] == lines
 
 
 @pytest.mark.parametrize("line", [("Zoë", "I don’t know"), ("Müller", "it’s “fine”"), ("A", "£5")])

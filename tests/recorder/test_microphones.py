@@ -63,6 +63,15 @@ async def test_one_of_two_with_the_same_name_waits_to_be_chosen_again(plug_in, l
     await eventually(lambda: heard)
 
 
+async def test_a_large_desk_is_opened_with_all_its_channels(plug_in, listening, monkeypatch):
+    microphones, heard = listening
+    monkeypatch.setenv("HOST_API", "Windows WASAPI")
+    plug_in([{"name": "Mixer", "rate": 16_000, "tones": [300] * 2 + [500] + [300] * 29}])
+    microphones.use({"aki": Wire((await list_devices())[0], 2)})
+    await eventually(lambda: heard or microphones.troubles)
+    assert tone_of(heard["aki"][0]) == 500
+
+
 async def test_a_device_that_will_not_open_says_why(plug_in, listening):
     microphones, _ = listening
     plug_in([HEADSET | {"busy": True}])

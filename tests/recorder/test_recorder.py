@@ -71,8 +71,9 @@ def test_stop_on_the_last_syllable_keeps_it_and_recording_can_go_on():
 def test_a_microphone_that_dies_in_mid_sentence_gives_up_what_it_has():
     recorder = seated(["Mika"])
     play(recorder, {"Mika": line(1)[: 2 * RATE]})
+    assert recorder.is_speaking("Mika")
     assert turns(recorder.advance(5)) == [("Mika", 0)]
-    assert recorder.activity("Mika").level == 0
+    assert not recorder.is_speaking("Mika")
 
 
 def test_an_empty_seat_delays_nobody():
@@ -120,8 +121,7 @@ def test_a_table_that_comes_back_one_by_one_makes_no_copies():
 def test_open_speech_is_visible_only_on_its_owners_track():
     recorder = seated(pair())
     play(recorder, pair(), stop=3)
-    assert [recorder.activity(name).speaking for name in ("Mika", "Ben")] == [True, False]
-    assert 1 > recorder.activity("Mika").level > recorder.activity("Ben").level > 0
+    assert [recorder.is_speaking(name) for name in ("Mika", "Ben")] == [True, False]
     assert recorder.open_since("group 1") == recorder.open_clip("Mika").start
     assert recorder.open_clip("Ben") is None
 

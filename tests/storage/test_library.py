@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from talktree.core import events as ev
 from talktree.core.errors import InputError, StorageError
 from talktree.storage.library import Library
 from talktree.storage.log import LOG_NAME, Log
@@ -51,3 +52,13 @@ def test_a_half_made_import_is_swept_only_once_its_writer_is_gone(home):
 def test_a_second_server_is_refused(home):
     with Library(home).serving(), pytest.raises(StorageError, match="Another `talktree serve`"):
         Library(home).serving().__enter__()
+
+
+def test_an_import_that_finishes_during_a_sweep_is_kept(home, monkeypatch):
+    library, folder = Library(home), Story([], "recording").store(home)
+    listed = library.summaries()
+    with closing(Log(folder)) as log:
+        log.append([ev.Entry(100, 0, ev.InputFinished())])
+    monkeypatch.setattr(library, "summaries", lambda: listed)
+    library.sweep(date.today())
+    assert ids(home) == {folder.name}

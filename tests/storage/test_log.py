@@ -79,3 +79,9 @@ def test_a_damaged_file_is_explained_and_left_as_it_is(folder, keep):
     with pytest.raises(StorageError, match=folder.name):
         read_entries(folder)
     assert (folder / LOG_NAME).read_bytes() == damaged
+
+
+def test_a_path_is_never_read_as_an_address(folder):
+    before, moved = read_entries(folder), folder.rename(folder.with_name("3年 #2 100%25"))
+    # On Linux too, a path may begin with two slashes, as that of a Windows share does.
+    assert read_entries(Path(f"/{moved}") if moved.anchor == "/" else moved) == before

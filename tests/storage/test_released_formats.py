@@ -2,27 +2,27 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
-import pytest
-
+from talktree.core import events as ev
 from talktree.core.state import fold
 from talktree.core.view.board import Board
 from talktree.exports.formats import EXPORTS
 from talktree.storage.clips import Clips, read_clip
-from talktree.storage.log import read_entries
+from talktree.storage.log import FORMAT_VERSION, Log, connect, read_entries
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "session")
+def stored(version, tmp_path):
+    return shutil.copytree(Path(__file__).parent / f"format-{version}", tmp_path / "session")
 
 
 def records(data):
     return [json.loads(line) for line in data.splitlines()]
 
 
-def test_format_1_opens_whole(folder):
+def test_format_1_opens_whole(tmp_path):
+    folder = stored(1, tmp_path)
     entries = read_entries(folder)
     board = Board(fold(entries))
     assert (len(entries), len({type(entry.event) for entry in entries})) == (70, 32)
@@ -36,3 +36,23 @@ def test_format_1_opens_whole(folder):
     assert [gap.reason for gap in header.gaps] == ["paused", "muted"]
     assert (debate.points[0].title, debate.speeches[0].judges["G1"].mean) == ("Time", 2.0)
     assert len(read_clip(Clips(folder).path("u14"))) == 1600
+
+
+def test_writing_to_format_1_keeps_it_whole_and_marks_it_as_newer(tmp_path):
+    folder = stored(1, tmp_path)
+    before = read_entries(folder)
+    added = ev.Entry(before[-1].seq + 1, 0.0, ev.GroupsPlanned((("p1",),)))
+    with closing(Log(folder)) as log:
+        log.append([added])
+    assert read_entries(folder) == [*before, added]
+    with closing(connect(folder)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)
+
+
+def test_format_2_opens_whole(tmp_path):
+    folder = stored(2, tmp_path)
+    entries = read_entries(folder)
+    assert (len(entries), len({type(entry.event) for entry in entries})) == (74, 36)
+    assert records(EXPORTS["jsonl"].write(Board(fold(entries)))) == records(
+        (folder / "expected.jsonl").read_bytes()
+    )

@@ -11,6 +11,19 @@ from tests.builders import FORMATS
 
 expect.set_options(timeout=30_000)
 
+# As in Safari, it is refused until the page has been tapped. `awake()` counts those that are held.
+FAKE_WAKE_LOCK = """
+  const locks = [];
+  let tapped = false;
+  addEventListener("click", () => (tapped = true), true);
+  window.awake = () => locks.filter((lock) => !lock.released).length;
+  navigator.wakeLock.request = async () => {
+    if (!tapped) throw new DOMException("", "NotAllowedError");
+    locks.push({ released: false, release() { this.released = true; } });
+    return locks.at(-1);
+  };
+"""
+
 _BOXES = """(bubbles) => Object.fromEntries(bubbles.map((bubble) => {
   const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = bubble.parentElement;
   return [bubble.dataset.line, [offsetLeft, offsetTop, offsetWidth, offsetHeight]];

@@ -10,10 +10,11 @@ from talktree.core import events as ev
 from talktree.core.commands import NextSpeech
 from tests import fakes
 from tests.builders import Story, debate
-from tests.core.rounds import FLOOR, Round
+from tests.core.rounds import FLOOR, Round, with_preparation
+from tests.devices import device
 from tests.serving import served
+from tests.viewer.screens import press, visit
 
-expect.set_options(timeout=30_000)
 PHONE = {"width": 360, "height": 740}
 
 
@@ -41,10 +42,6 @@ def server(tmp_path_factory):
 
 def stored(server, story):
     return story.store(server.host.library.home).name
-
-
-def visit(page, server, session, rest=""):
-    page.goto(f"{server.address}/#/session/{session}{rest}")
 
 
 def debate_of(server, session):
@@ -165,12 +162,58 @@ def test_a_boundary_is_moved_by_choosing_the_first_line(page, finished):
     expect(cell(page, "G1", 0)).not_to_contain_text("They need that time")
 
 
+def test_a_boundary_is_removed_and_put_back(page, finished):
+    page.get_by_role("button", name="Government reply").first.click()
+    press(page, "No speech starts here")
+    expect(page.locator(".flow-overall .score-point")).to_have_count(5)
+    press(page, "Undo")
+    expect(page.locator(".flow-overall .score-point")).to_have_count(6)
+
+
+def test_a_sentence_is_flagged_as_new_matter(page, finished):
+    cell(page, "G1", 1).locator(".passage").click()
+    press(page, "Flag as new matter")
+    expect(cell(page, "G1", 1).locator(".passage-flag")).to_have_text("new")
+
+
+def test_preparation_runs_down_for_one_side_until_the_next_speech(page, live):
+    round = with_preparation(2)
+    round.do(NextSpeech("t1"))
+    live(round, 20)
+    clocks = page.locator(".floor-preparation button span")
+    expect(clocks).to_have_text(["Affirmative 0:02 left", "Negative 0:02 left"])
+    page.keyboard.press("2")
+    expect(page.locator(".floor-who")).to_contain_text("Preparation: Negative")
+    expect(page.locator(".floor-flags")).to_have_text("Time")
+    expect(clocks).to_have_text(["Affirmative 0:02 left", re.compile("Negative .* over")])
+    page.keyboard.press("n")
+    expect(page.locator(".floor-preparation [aria-pressed=true]")).to_have_count(0)
+    expect(page.locator(".status")).to_contain_text("Recording")
+
+
+def test_a_round_says_so_while_no_microphone_is_heard(server, page, live):
+    round = Round(microphone_each=False)
+    session = live(round, 5)
+    warning = page.locator(".floor").get_by_role("alert")
+    expect(warning).to_contain_text("No microphone is being heard (not joined)")
+    with device(server, session) as floor:
+        floor.hello(round.story.person(FLOOR))
+        floor.status()
+        for number in range(600):
+            floor.send(number)
+            page.wait_for_timeout(100)
+            if warning.is_hidden():
+                break
+        assert warning.is_hidden()
+    expect(warning).to_contain_text("(no signal)")
+
+
 def test_the_host_can_hide_every_score_and_it_stays_hidden(page, finished):
     page.get_by_role("button", name="Hide scores").click()
     page.reload()
     expect(cell(page, "G1", 0)).to_contain_text("Homework takes")
     expect(page.locator(".score-point")).to_have_count(0)
-    page.keyboard.press("h")
+    page.keyboard.press("H")
     expect(page.locator(".flow-overall .score-point")).to_have_count(6)
 
 

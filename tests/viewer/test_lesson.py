@@ -1,9 +1,11 @@
 from playwright.sync_api import expect
 
 from talktree.core import events as ev
+from talktree.core.view.frames import Progress
 from talktree.core.view.overview import Pulse, SeatPulse, TalkPulse
 from tests.builders import SENTENCES, Story
-from tests.viewer.screens import press, visit
+from tests.devices import open_lesson
+from tests.viewer.screens import FAKE_WAKE_LOCK, bubble, press, visit
 
 READ = """async (text) =>
   (await import("/lesson/roster.js")).readRoster(text).map((pupil) => pupil.name)"""
@@ -79,13 +81,23 @@ def test_each_state_of_a_group_has_its_own_words(server, page, home):
     session = server.call(server.host.session, story.store(home).name)
     microphones = ["live"] * 4 + ["muted"] * 2 + ["disconnected"] * 3 + ["live"] * 3
     seats = {f"p{n}": SeatPulse(each, speaking=n == 1) for n, each in enumerate(microphones, 1)}
-    session.pulse = Pulse(seats, {"t6": TalkPulse(waiting=3, delay=14)})
+    session.pulse = Pulse(seats, {"t6": TalkPulse(waiting=3, delay=14, behind=True)})
+    sockets = []
+
+    def connect_once(socket):
+        sockets.append(socket)
+        if len(sockets) == 1:
+            socket.connect_to_server()
+
+    page.route_web_socket("**/view", connect_once)
     visit(page, server, session.id)
     states = ["Talking", "Quiet 1:36", "Muted", "No signal", "Quiet 1:40", "14 s behind"]
     expect(page.locator(".tile .activity")).to_have_text(states)
     notes = ["A0 speaking", "", "", "", "No signal: A4", "Still transcribing"]
     expect(page.locator(".seat-note")).to_have_text(notes)
     expect(page.locator(".idea")).to_have_text(f"A1 {SENTENCES[1]}")
+    sockets[0].close()
+    expect(page.locator(".tile .activity:visible")).to_have_count(0)
 
 
 def test_a_pupil_is_dragged_to_another_group(server, page):
@@ -135,3 +147,52 @@ def test_pupils_expiry_and_the_last_minute_are_changed_during_a_lesson(server, p
     steps("More", "Erase the last minute…", "Erase")
     expect(page.get_by_text("Something private.")).to_have_count(0)
     assert (session.state.settings.expires, session.state.lines) == ("2099-03-31", {})
+
+
+def test_the_next_groups_are_planned_beforehand_and_the_laptop_stays_awake(server, page):
+    page.add_init_script(FAKE_WAKE_LOCK)
+    visit(page, server, open_lesson(server, ["Aki", "Ben"], ["Cho", "Dai"]))
+    for step in ("Plan the next groups", "Dai", "Cho", "Save"):
+        press(page, step)
+    assert page.evaluate("awake()") == 0
+    for step in ("Start", "Regroup"):
+        press(page, step)
+    expect(page.locator(".group")).to_have_count(2)
+    assert members(page) == [["Aki", "Cho"], ["Ben", "Dai"]]
+    assert page.evaluate("awake()") == 1
+    for step in ("Cancel", "Bookmark", "Add a note"):
+        press(page, step)
+    page.get_by_label("Note at").fill("Ask about wool")
+    for step in ("Save", "Stop", "Stop"):
+        press(page, step)
+    page.wait_for_function("() => awake() === 0")
+    press(page, "Search")
+    expect(page.get_by_text("Ask about wool")).to_have_count(1)
+
+
+def test_another_rooms_session_can_be_read_and_offers_no_controls(server, page, home):
+    story = Story.lesson(keep_audio=True)
+    line = story.say("Aki", SENTENCES[0])
+    story.answer()
+    session = server.call(server.host.session, story.store(home).name)
+    session.progress = Progress("idle", mirrored=True)
+    visit(page, server, session.id)
+    bubble(page, line).click()
+    expect(page.locator(".session-tools")).to_have_text("Another roomExport")
+    expect(page.locator(".editor-actions")).to_have_text("Replay from here")
+    press(page, "More")
+    expect(page.get_by_text("Project this branch")).to_be_visible()
+    expect(page.get_by_text("Erase")).to_have_count(0)
+
+
+def test_devices_lost_together_are_one_gap_and_nobody_unheard_is_counted(server, page, home):
+    story = Story.lesson()
+    lost = [("p1", 0, 3), ("p2", 0, 4), ("p3", 0, 40)]
+    story.add(*(ev.GapMarked("disconnected", start, end, None, who) for who, start, end in lost))
+    story.say("Aki", SENTENCES[0], 5, 8)
+    visit(page, server, story.finish().store(home).name)
+    expect(page.locator(".node .gap .one-line")).to_have_text(
+        ["0:00–0:04 · Aki, Ben", "0:00–0:40 · Cho"]
+    )
+    page.get_by_text("People", exact=True).click()
+    expect(page.locator(".member", has_text="Nothing was transcribed")).to_have_count(2)

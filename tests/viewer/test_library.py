@@ -106,6 +106,7 @@ def test_an_import_whose_model_is_missing_says_so(server, page):
     page.get_by_text("Advanced").click()
     page.get_by_label("Your own link model").fill("missing")
     press(page, "Analyse")
+    expect(page.get_by_text("This session is not available")).to_be_visible()
     expect(page.get_by_text("The link model could not be fetched.")).to_be_visible()
 
 

@@ -23,6 +23,7 @@ from tests.devices import (
 )
 from tests.serving import served
 from tests.sound_cards import fake_card, write_wav
+from tests.viewer.screens import FAKE_WAKE_LOCK
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -152,12 +153,17 @@ def test_the_screen_is_kept_awake_and_a_microphone_that_stops_is_shown(pupil, se
     pupil.add_init_script("""
         const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
         navigator.mediaDevices.getUserMedia = async (kind) => (window.stream = await open(kind));
-        navigator.wakeLock.request = async (kind) => void (window.awake = kind);
     """)
+    pupil.add_init_script(FAKE_WAKE_LOCK)
     pupil.goto(f"{server.address}/join")
     press(pupil, "Aki")
     says(pupil, "Ready")
-    assert pupil.evaluate("window.awake") == "screen"
+    assert pupil.evaluate("awake()") == 1
+    pupil.reload()
+    says(pupil, "Ready")
+    assert pupil.evaluate("awake()") == 0
+    pupil.get_by_role("heading", name="Ready").click()
+    assert pupil.evaluate("awake()") == 1
     session = server.host.room.session
     until(lambda: session.pulse and session.pulse.seats["p1"].microphone == "live")
     pupil.evaluate("window.stream.getTracks()[0].stop()")
@@ -168,12 +174,61 @@ def test_the_screen_is_kept_awake_and_a_microphone_that_stops_is_shown(pupil, se
     until(lambda: session.pulse.seats["p1"].microphone == "live")
 
 
+def test_sound_comes_back_after_the_browser_has_suspended_or_frozen_it(pupil, server):
+    open_lesson(server)
+    pupil.add_init_script("""
+        window.contexts = [];
+        window.AudioContext = class extends AudioContext {
+          constructor() { super(); contexts.push(this); }
+        };
+    """)
+    pupil.goto(f"{server.address}/join")
+    press(pupil, "Aki")
+    says(pupil, "Ready")
+    pupil.evaluate("contexts[0].suspend()")
+    pupil.wait_for_function("() => contexts[0].state === 'running'")
+
+    pupil.evaluate("contexts[0].resume = async () => {}, contexts[0].suspend()")
+    says(pupil, "The microphone has stopped")
+    pupil.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    says(pupil, "Ready")
+    assert pupil.evaluate("contexts.map((each) => each.state)") == ["closed", "running"]
+
+
+def test_a_muted_pupil_stays_muted_where_the_browser_then_cuts_the_track_off(pupil, server, frames):
+    open_lesson(server)
+    pupil.add_init_script("""
+        const muted = { get() { return !this.enabled; } };
+        Object.defineProperty(MediaStreamTrack.prototype, "muted", muted);
+        const connect = AudioNode.prototype.connect;
+        AudioNode.prototype.connect = function (to) {
+          if (to instanceof AudioWorkletNode) window.feeding = this;
+          return connect.call(this, to);
+        };
+    """)
+    pupil.goto(f"{server.address}/join")
+    press(pupil, "Aki")
+    says(pupil, "Ready")
+    press(pupil, "Mute")
+    pupil.evaluate("feeding.disconnect()")
+    frames.clear()
+    until(lambda: len(frames) > 25)
+    says(pupil, "Muted")
+
+
 def test_a_refusal_and_an_insecure_page_are_each_explained(page, server):
     open_lesson(server)
     page.context.grant_permissions([])
     page.goto(f"{server.address}/join")
     press(page, "Aki")
     says(page, "The microphone is blocked")
+    page.goto(f"{server.address}/join?check")
+    press(page, "Test the microphone")
+    expect(page.get_by_text("No", exact=True)).to_be_visible()
+    page.context.grant_permissions(["microphone"])
+    press(page, "Try again")
+    expect(page.get_by_text("Yes", exact=True)).to_have_count(4)
+    page.goto(f"{server.address}/join")
     page.add_init_script(
         "delete Navigator.prototype.mediaDevices;"
         "Object.defineProperty(window, 'isSecureContext', {value: false})"

@@ -76,7 +76,7 @@ def test_gaps_and_provisional_words_are_shown(server, page):
     talk.session.pulse = Pulse({"p3": SeatPulse("live", 0.5, True, "I was thinking")}, {})
     visit(page, server, talk.id)
     for pane in (".tree", ".transcript"):
-        expect(page.locator(f"{pane} .gap")).to_have_text("No signalBen · 0:00–0:12")
+        expect(page.locator(f"{pane} .gap")).to_have_text("No signal0:00–0:12 · Ben")
     expect(page.locator(".voice")).to_contain_text("ChoI was thinking")
 
 

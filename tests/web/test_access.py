@@ -1,13 +1,14 @@
 """Every route against every role, and against another site's page."""
 
+import asyncio
 import ssl
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import pytest
 from starlette.routing import WebSocketRoute
+from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from talktree.web.app import ROUTES
 from tests.devices import OnlyRecognition, open_lesson, server_errors
@@ -49,9 +50,13 @@ class Site:
         url = f"{origin or self.origin}{path}?key={key}"
         if method != "SOCKET":
             return self.http.request(method, url, headers=headers).status_code
+        return asyncio.run(self._socket_status(url, headers))
+
+    async def _socket_status(self, url, headers):
+        # The threaded client reads and writes one TLS socket at once, and now and then hangs.
         tls = self.tls if url.startswith("https") else None
         try:
-            with connect("ws" + url[4:], ssl=tls, proxy=None, additional_headers=headers):
+            async with connect("ws" + url[4:], ssl=tls, proxy=None, additional_headers=headers):
                 return 101
         except InvalidStatus as refused:
             return refused.response.status_code

@@ -4,6 +4,8 @@ from http.client import HTTPConnection
 
 import pytest
 
+from talktree.web import uploads
+
 
 def upload(server, files, options="{}"):
     parts = [("files", each) for each in files.items()]
@@ -41,3 +43,15 @@ def test_an_oversized_upload_is_refused_before_its_body_is_read(server):
     with closing(HTTPConnection(server.address.removeprefix("http://"), timeout=60)) as client:
         client.request("POST", "/api/imports", headers={"Content-Length": str(10**11)})
         assert client.getresponse().status == 413
+
+
+@pytest.mark.parametrize("name", ["Why does it melt?.txt", "Aux.txt", "Class 3./talk.txt"])
+def test_a_name_is_refused_only_where_it_cannot_be_stored(server, monkeypatch, name):
+    empty = {name: ""}
+    assert repr(name) not in upload(server, empty).json()["error"] or uploads.ON_WINDOWS
+    monkeypatch.setattr(uploads, "ON_WINDOWS", True)
+    assert "Rename the file" in upload(server, empty).json()["error"]
+
+
+def test_a_file_that_cannot_be_saved_is_explained(server):
+    assert "could not be read or saved" in upload(server, {"長" * 190: "x"}).json()["error"]

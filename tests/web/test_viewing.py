@@ -5,6 +5,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from talktree.core import events as ev
+from talktree.web import viewing
 from tests.builders import Story, discussion
 
 
@@ -70,6 +71,16 @@ def test_a_stalled_viewer_holds_nobody_back(server, home):
         while "30-49" not in stalled.recv(60):
             frames += 1
         assert frames < 30
+
+
+def test_a_link_does_not_wait_behind_the_frame_with_its_text(server, home, monkeypatch):
+    monkeypatch.setattr(viewing, "FRAME_S", 6000)
+    session = server.call(server.host.session, Story.lesson().store(home).name)
+    with viewer(server, session.id) as client:
+        client.recv(60)
+        for count in (1, 2, 3):
+            server.call(session.record, [ev.LineRead(f"u{count}", "t1", "p1", "So.", count, count)])
+            assert json.loads(client.recv(60))["tiles"]["t1"]["lines"] == count
 
 
 def test_viewers_are_told_when_their_session_is_erased(server, home):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import talktree
@@ -32,6 +33,11 @@ def test_the_real_model_scores_a_round():
     speeches = talktree.score(debate().motion, debate().speeches, format="pda")
     assert speeches[0].score > 0
     assert set(speeches[0].points) == {"G1"}
+
+
+def test_numbers_may_come_from_a_data_frame():
+    (said,) = talktree.link([{"speaker": np.int64(7), "text": "Why?", "start": np.float64(1.5)}])
+    assert (said.speaker, said.start) == (7, 1.5)
 
 
 def test_a_malformed_utterance_is_named():

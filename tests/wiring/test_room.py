@@ -5,12 +5,14 @@ import asyncio
 import numpy as np
 import pytest
 
+from talktree import clock
 from talktree.clock import steady_time
 from talktree.core import events as ev
 from talktree.core.microphone_protocol import RATE
-from talktree.recorder.arrivals import LONG_PATIENCE_S
 from talktree.recorder.sender import Sender, Server
+from talktree.storage.log import read_entries
 from talktree.wiring import room as rooms
+from talktree.wiring import seat
 from tests.devices import (
     OnlyRecognition,
     blocks,
@@ -18,16 +20,11 @@ from tests.devices import (
     eventually,
     hiss,
     open_lesson,
-    speech,
+    question,
     start_long_ago,
     until,
 )
 from tests.serving import served
-
-
-def question():
-    """From 0.6 s to 3.4 s: where do you think the water on the cold glass comes from?"""
-    return speech("Mika", 0, 3.5) + hiss(3.5)
 
 
 @pytest.fixture
@@ -56,7 +53,7 @@ def live(server, *groups):
 
 
 async def test_stop_on_the_last_syllable_keeps_it_though_it_arrives_late(home, monkeypatch):
-    monkeypatch.setattr(rooms, "DISCONNECTED_AFTER_S", 600)
+    monkeypatch.setattr(seat, "DISCONNECTED_AFTER_S", 600)
     monkeypatch.setattr(rooms, "LAST_BACKLOG_S", 600)
     with served(home, lambda: OnlyRecognition(real=True)) as server:
         session, epoch = live(server, ["Mika"])
@@ -104,18 +101,40 @@ def test_late_audio_goes_to_the_group_in_which_it_was_spoken(server):
     assert [line.talk for line in finish(server, session)] == ["t1", "t3"]
 
 
-def test_a_backlog_waits_for_the_neighbours_and_makes_no_copy(server, monkeypatch):
-    monkeypatch.setattr(rooms, "NEIGHBOURS_S", 600)
+def test_devices_that_return_half_a_minute_apart_make_no_copy(server, monkeypatch):
+    def step_after(seconds):
+        monkeypatch.setattr(clock, "_ANCHOR", clock._ANCHOR + seconds)
+        for _ in range(3):
+            until(lambda pulse=session.pulse: session.pulse is not pulse)
+
     session, _ = live(server, ["Mika", "Ben"])
-    said = np.concatenate([hiss(2), question(), hiss(30)])
-    start = steady_time() - len(said) / RATE
-    say(server, "p2", said * 0.25 + hiss(len(said) / RATE)[::-1], start)
-    until(lambda: session.pulse)
-    sent = session.now()
-    until(lambda: session.now() > sent + 2 * LONG_PATIENCE_S)
-    monkeypatch.setattr(rooms, "SHORTEST_GAP_S", 600)
-    say(server, "p1", said, start)
+    for person in ("p1", "p2"):
+        say(server, person, hiss(1), steady_time() - 1)
+    lost, said = steady_time(), np.concatenate([hiss(2), question(), hiss(5)])
+    step_after(len(said) / RATE)
+    say(server, "p2", said * 0.25 + hiss(len(said) / RATE)[::-1], lost)
+    for _ in range(3):
+        step_after(10)
+    say(server, "p1", said, lost)
     assert [line.speaker for line in finish(server, session)] == ["p1"]
+
+
+def test_quitting_keeps_the_sentence_that_was_under_way(home):
+    with served(home, OnlyRecognition) as server:
+        session, epoch = live(server, ["Mika"])
+        say(server, "p1", question()[: 3 * RATE], epoch + 97)
+    cuts = [e.event for e in read_entries(session.folder) if isinstance(e.event, ev.SpeechCut)]
+    assert [round(cut.end) for cut in cuts] == [100]
+
+
+def test_a_full_disk_is_reported_and_loses_no_speech(server):
+    session, epoch = live(server, ["Mika"])
+    (blocker := session.folder / "audio").touch()
+    say(server, "p1", np.concatenate([question(), hiss(2)]), epoch + 90)
+    assert "could not be read or saved" in until(lambda: session.progress.trouble)
+    blocker.unlink()
+    assert len(finish(server, session)) == 1
+    assert session.progress.trouble is None
 
 
 def test_a_device_that_stops_sending_is_flagged_and_its_gap_is_marked(server):
@@ -123,7 +142,7 @@ def test_a_device_that_stops_sending_is_flagged_and_its_gap_is_marked(server):
     say(server, "p1", hiss(5), epoch)
 
     def microphones():
-        return session.pulse and [seat.microphone for seat in session.pulse.seats.values()]
+        return session.pulse and [each.microphone for each in session.pulse.seats.values()]
 
     until(lambda: microphones() == ["disconnected", "absent"])
     say(server, "p1", hiss(1), epoch + 40)
@@ -140,7 +159,7 @@ def test_audio_sent_again_after_a_restart_is_not_transcribed_twice(home):
     said = np.tile(np.concatenate([question(), hiss(1.5)]), 2)
     with served(home, OnlyRecognition) as server:
         session, epoch = live(server, ["Mika"])
-        say(server, "p1", said[: 7 * RATE], epoch + 80)
+        say(server, "p1", said[: 5 * RATE], epoch + 80)
         until(lambda: session.state.lines)
     with served(home, OnlyRecognition) as server:
         server.run(server.host.recover())
@@ -150,15 +169,28 @@ def test_audio_sent_again_after_a_restart_is_not_transcribed_twice(home):
     assert [round(line.start - 0.6) for line in lines] == [80, 85]
 
 
+def test_a_sentence_that_was_open_at_a_crash_is_whole_though_a_neighbour_was_cut(home):
+    with served(home, OnlyRecognition) as server:
+        session, epoch = live(server, ["Mika", "Ben"])
+        server.call(session.record, [ev.SpeechCut("u0", "t1", "p2", 82.0, 82.5, 81.8)])
+    with served(home, OnlyRecognition) as server:
+        server.run(server.host.recover())
+        said = np.concatenate([hiss(2), question(), hiss(2)])
+        say(server, "p1", said, epoch + 78)
+        say(server, "p2", said * 0.1, epoch + 78)
+        lines = finish(server, server.host.room.session)
+    assert [(line.speaker, int(line.start)) for line in lines] == [("p1", 80), ("p2", 82)]
+
+
 def test_a_stuck_recogniser_leaves_sockets_and_pages_answering(server):
     session, epoch = live(server, ["Mika"], ["Ben"], ["Sara"], ["Aki"])
     (held,) = server.host.engines.held
     server.call(held.released.clear)
     say(server, "p1", np.concatenate([question(), hiss(2)]), epoch + 90)
     until(lambda: held.batches)
-    for seat in ("p2", "p3", "p4"):
+    for person in ("p2", "p3", "p4"):
         with device(server, session.id) as phone:
-            phone.hello(seat)
+            phone.hello(person)
             assert phone.status()["recording"] == "running"
     until(lambda: session.pulse.talks["t1"].waiting == 1)
     assert server.http.get("/api/seats").status_code == 200

@@ -11,13 +11,16 @@ class Echo:
 
     def __init__(self, held=False):
         self.drafting, self.let_go, self.batches = asyncio.Lock(), asyncio.Event(), []
+        self.is_idle = True
         if not held:
             self.let_go.set()
 
     async def transcribe(self, whisper, clips, language, hints):
         self.batches.append([clip.stem for clip in clips])
+        self.is_idle = False
         await asyncio.sleep(0)
         await self.let_go.wait()
+        self.is_idle = True
         return "fake", [clip.stem for clip in clips]
 
 
@@ -46,3 +49,15 @@ async def test_a_group_with_a_long_backlog_starves_no_other(home):
         await session.until(lambda: not session.state.waiting)
         running.cancel()
     assert others <= {*echo.batches[0], *echo.batches[1]}
+
+
+async def test_clips_cut_together_are_shared_among_free_recognisers(home):
+    story = Story.lesson(["Aki"], ["Ben"])
+    for name in ("Aki", "Ben"):
+        story.cut(name, 0, 1)
+    pool = [Echo(), Echo()]
+    with closing(Session(story.store(home))) as session:
+        running = asyncio.create_task(Transcribing(session, pool).run())
+        await session.until(lambda: not session.state.waiting)
+        running.cancel()
+    assert [len(batch) for echo in pool for batch in echo.batches] == [1, 1]

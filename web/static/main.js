@@ -15,13 +15,13 @@ import { sessionScreen } from "./session/screen.js";
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 
 /**
- * @param {(plan: any, signal: AbortSignal) => HTMLElement} form
+ * @param {(plan: any) => HTMLElement | Promise<HTMLElement>} form
  * @returns {Screen}
  */
 function setup(form) {
-  return async (_, signal) => {
+  return async () => {
     const earlier = query().get("from");
-    return framed(form(earlier ? await get(sessionPath(earlier, "/plan")) : null, signal));
+    return framed(await form(earlier ? await get(sessionPath(earlier, "/plan")) : null));
   };
 }
 

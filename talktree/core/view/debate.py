@@ -12,6 +12,7 @@ from talktree.core.floor import middle
 from talktree.core.formats import Format, Slot
 from talktree.core.judges import Mean, agreement, means
 from talktree.core.passages import split_passages
+from talktree.core.preparation import Preparation, preparation_of
 from talktree.core.scoring import OVERALL
 from talktree.core.speeches import (
     Sentence,
@@ -33,7 +34,8 @@ LAST_STRETCH_S = 30.0
 class PassageView(Struct, frozen=True):
     """One `sentence` of a line, with the line's `time`.
 
-    `pull` is how far it moved its point's stance. `late` words came after time and grace.
+    `pull` is how far it moved its point's stance. `late` words came after time and grace, and
+    `new_matter` is the judge's own flag.
     """
 
     line: str
@@ -44,6 +46,7 @@ class PassageView(Struct, frozen=True):
     pull: float
     moved: bool
     late: bool
+    new_matter: bool
 
 
 class SpeechView(Struct, frozen=True, kw_only=True):
@@ -98,6 +101,7 @@ class DebateView(Struct, frozen=True, kw_only=True):
     interjection_s: float
     grace_s: float
     interjections: list[ev.Interjected]
+    preparation: list[Preparation]
     speeches: list[SpeechView]
     points: list[PointView]
     judges: list[JudgeView]
@@ -132,6 +136,7 @@ def debate_view(state: State, talk: Talk, debate: ev.Debate, wording: Wording) -
         interjection_s=debate.format.interjection_s,
         grace_s=debate.format.grace_s,
         interjections=interjections_of(state, talk),
+        preparation=preparation_of(state, talk, debate, speeches),
         speeches=columns,
         points=_points(state, talk, debate, columns, readings, wording),
         judges=[JudgeView(wording.judge(s.name, n), s.handed_in) for n, s in enumerate(sheets, 1)],
@@ -140,7 +145,7 @@ def debate_view(state: State, talk: Talk, debate: ev.Debate, wording: Wording) -
 
 
 def for_judge(view: DebateView, sheet: ev.SheetMarked | None) -> DebateView:
-    """Until a judge hands in their sheet, they see no stance but their own."""
+    """Until a judge hands in their sheet, they see no stance or flag but their own."""
     # A cell stays on the sheet once marked, though the passages on its point may move.
     marks = sheet.marks if sheet else {}
     speeches = [
@@ -156,7 +161,7 @@ def for_judge(view: DebateView, sheet: ev.SheetMarked | None) -> DebateView:
             stances={},
             corrected=[],
             judges={},
-            passages=[replace(passage, pull=0.0) for passage in speech.passages],
+            passages=[replace(passage, pull=0.0, new_matter=False) for passage in speech.passages],
         )
         for speech in speeches
     ]
@@ -231,8 +236,10 @@ def _begun(
         point, pull = read.get((line.id, number), (None, 0.0))
         late = line.start_given and middle(line) > overtime
         pieces = wording.pieces(text)
+        flag = state.decisions.on(ev.NewMatterFlagged, line.id, number)
+        new = bool(flag and flag.flagged)
         return PassageView(
-            line.id, number, pieces, line.start, moved or point, pull, bool(moved), late
+            line.id, number, pieces, line.start, moved or point, pull, bool(moved), late, new
         )
 
     passages = [passage(sentence) for sentence in sentences]

@@ -8,18 +8,21 @@ from msgspec import Struct
 from talktree.core.view.board import Board
 from talktree.core.view.debate import DebateView, for_judge
 from talktree.core.view.overview import Header, Pulse, Tile
+from talktree.core.view.silences import Silence, silences
 from talktree.core.view.tree import Tree, TreePatch
 
 
 class Progress(Struct, frozen=True):
     """What the server is doing for this session. `trouble` says what is holding it up.
 
-    `done` is the share of a recording or transcript that has been taken in.
+    `done` is the share of a recording or transcript that has been taken in. A `mirrored` session
+    is another room's, and cannot be changed from here.
     """
 
     stage: Literal["loading", "working", "idle"]
     done: float | None = None
     trouble: str | None = None
+    mirrored: bool = False
 
 
 class Chapter(Struct, frozen=True):
@@ -55,6 +58,7 @@ class Frame(Struct, kw_only=True, omit_defaults=True):
     tiles: dict[str, Tile] = {}
     trees: dict[str, TreePatch] = {}
     debates: dict[str, DebateView] = {}
+    silences: dict[str, Silence] | None = None
     pulse: Pulse | None = None
     progress: Progress | None = None
 
@@ -67,6 +71,7 @@ class Frames:
         self._board: Board | None = None
         self._header: Header | None = None
         self._chapters: list[Chapter] = []
+        self._silences: dict[str, Silence] | None = None
         self._tiles: dict[str, Tile] = {}
         self._trees: dict[str, tuple[Tree, int]] = {}
         self._debates: dict[str, DebateView] = {}
@@ -80,6 +85,8 @@ class Frames:
             frame.header = self._header = header
         if (chapters := _chapters(whole, watched)) != self._chapters:
             frame.chapters = self._chapters = chapters
+        if (quiet := silences(shown, moment.now)) != self._silences:
+            frame.silences = self._silences = quiet
         for talk in shown.state.talks:
             if (tile := shown.tile(talk)) is not self._tiles.get(talk):
                 frame.tiles[talk] = self._tiles[talk] = tile

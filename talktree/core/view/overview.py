@@ -12,6 +12,7 @@ from talktree.core.view.wording import Wording
 from talktree.core.words import is_acknowledgement
 
 SHAPE_LINES = 28
+BEHIND_S = 5.0
 
 Microphone = Literal["absent", "live", "muted", "disconnected", "unrecorded"]
 
@@ -89,10 +90,14 @@ class SeatPulse(Struct, frozen=True):
 
 
 class TalkPulse(Struct, frozen=True):
-    """`waiting` counts the clips not yet transcribed, and `delay` is the age of the oldest."""
+    """`waiting` counts the clips not yet transcribed, and `delay` is the age of the oldest.
+
+    A talk is `behind` when that is long enough to tell the teacher of.
+    """
 
     waiting: int
     delay: float
+    behind: bool = False
 
 
 class Pulse(Struct, frozen=True):
@@ -125,7 +130,8 @@ def header(state: State, wording: Wording) -> Header:
 
 def tile(state: State, talk: Talk, wording: Wording) -> Tile:
     recent = talk.lines[-SHAPE_LINES:]
-    idea = next((line for line in reversed(recent) if not is_acknowledgement(line.text)), None)
+    ideas = (line for line in reversed(recent) if not is_acknowledgement(line.text))
+    idea = next(ideas, recent[-1] if recent else None)
     return Tile(
         name=wording.text(str(talk.name)),
         phase=talk.phase,
@@ -155,4 +161,5 @@ def _shape(state: State, talk: Talk) -> list[Dot]:
 
 def talk_pulse(talk: Talk, now: float) -> TalkPulse:
     oldest = next(iter(talk.waiting.values()), None)
-    return TalkPulse(len(talk.waiting), round(max(0.0, now - oldest.end), 1) if oldest else 0.0)
+    delay = round(max(0.0, now - oldest.end), 1) if oldest else 0.0
+    return TalkPulse(len(talk.waiting), delay, delay >= BEHIND_S)

@@ -13,6 +13,23 @@ def test_a_free_order_finds_and_names_its_points(flow):
     assert titles == {"G1": "clean air", "G2": "road safety"}
 
 
+def test_a_pause_after_naming_a_point_keeps_its_words_and_title(flow):
+    said = ("Our second point.", "is road safety.", "Cars fill the air with fumes.")
+    paused = speech("gov", passages=tuple(map(HeardPassage, said)))
+    column = last(flow, speech("gov", AIR), paused)
+    title = column.titles["G2"]
+    assert column.placed[:2] == ("G2", "G2")
+    assert said[title.passage][title.begin : title.end] == "road safety"
+
+
+def test_words_after_a_heading_stay_with_it_though_they_echo_another_point(flow):
+    first = "Our first point is practice. So students need homework to remember what they learn."
+    said = ("Our second point.", "is independence, homework teaches students to plan their time.")
+    paused = speech("opp", passages=tuple(map(HeardPassage, said)), cells=("O1", "O2"))
+    columns = flow.columns("Homework should be abolished", [speech("opp", first), paused])
+    assert columns[-1].placed == ("O2", "O2")
+
+
 def test_a_rebuttal_reaches_back_past_later_points(flow):
     earlier = [speech("gov", AIR), speech("opp", SHOPS), speech("gov", SAFETY)]
     assert last(flow, *earlier, speech("opp", NOT_AIR)).placed == ("G1", "G1")

@@ -1,4 +1,5 @@
 import pytest
+import torch
 from msgspec.structs import replace
 
 from talktree.core.errors import ModelError
@@ -111,3 +112,12 @@ def test_japanese(ask):
 def test_a_folder_with_no_model_is_named(tmp_path):
     with pytest.raises(ModelError, match="does not hold a score model"):
         Scorer(tmp_path)
+
+
+def test_the_caller_keeps_its_own_number_of_threads(ask):
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    ask(speech("gov", AIR))
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert after == 3

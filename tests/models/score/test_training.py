@@ -82,7 +82,7 @@ def test_the_commands(tmp_path):
     data, folder = tmp_path / "rounds.jsonl", tmp_path / "model"
     data.write_bytes(b"\n".join(PRACTICE.read_bytes().splitlines()[:7:3]))
     trained = CliRunner().invoke(main, ["train", "score", str(data), "--out", str(folder)])
-    assert "RMSE on 11 validation cells" in trained.output
+    assert "RMSE on the validation cells (11)" in trained.output
     assert Scorer(folder).answer([question(speech("gov", AIR))])[0].score > 0
     table = CliRunner().invoke(main, ["evaluate", "score", str(data), "--epochs", "2"]).output
     assert table.splitlines()[-1].split()[:3] == ["Overall", "3", "(33)"]

@@ -30,3 +30,18 @@ def test_a_clear_whisper_is_kept():
 
 def test_a_long_guess_at_silence_is_dropped():
     assert believed(Reading(list(range(20)), -1.5, 0.9), hiss(5)) == []
+
+
+def test_a_hoarse_childs_few_words_are_kept_though_whisper_is_unsure_of_them():
+    assert believed(Reading([1, 2, 3], -1.2, 0.16), hiss(1.5, 0.1)) == [1, 2, 3]
+
+
+def test_a_brief_sentence_needs_less_pitch_than_a_lone_word():
+    rough = HUM + hiss(0.5, 0.5)
+    sentence = list(range(7))
+    assert believed(Reading(sentence, -0.9, 0.7), rough) == sentence
+    assert believed(Reading([1, 2], -0.9, 0.7), rough) == []
+
+
+def test_two_words_for_ten_seconds_of_murmur_are_dropped():
+    assert believed(Reading([1, 2, 3], -0.4, 0.46), hiss(10, 0.1)) == []

@@ -25,7 +25,7 @@ if (DEVICES := plugged_in()) is None:
 
 
 def query_hostapis():
-    return [{"name": "ALSA"}]
+    return [{"name": os.environ.get("HOST_API", "ALSA")}]
 
 
 def query_devices():

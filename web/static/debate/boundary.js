@@ -1,4 +1,4 @@
-/** Moving the start of a speech after the fact. */
+/** Moving or removing the start of a speech after the fact. */
 
 /** @import { DebateView, Side, SpeechView } from "../kit/protocol.js" */
 /** @import { Reading } from "./reading.js" */
@@ -38,7 +38,15 @@ export function openBoundary(reading, index) {
     .filter(Boolean)
     .join(" · ");
   const start = () => reading.view?.speeches[index]?.start ?? 0;
-  openDialog(title, (signal) => {
+  const remove = () => {
+    const { store, talk } = reading;
+    dialog.close();
+    return store.correct(
+      { type: "SpeechRemoved", talk, speech: index, time: start() },
+      t.boundaryRemoved,
+    );
+  };
+  const dialog = openDialog(title, (signal) => {
     const [lines, when] = [
       h("div", { class: "boundary-lines" }),
       h("strong", { class: "grow figures" }),
@@ -82,7 +90,13 @@ export function openBoundary(reading, index) {
         h("div", { class: "segments", role: "group", "aria-label": t.side }, sides),
       h("p", { class: "hint" }, t.boundaryHint),
       lines,
-      reading.view?.timed && h("div", { class: "row" }, when, nudges),
+      reading.view?.timed && h("div", { class: "row boundary-row" }, when, nudges),
+      h(
+        "div",
+        { class: "row boundary-row" },
+        h("span", { class: "hint grow" }, t.removeBoundaryHint),
+        button(t.removeBoundary, remove, { icon: "close" }),
+      ),
     ];
   });
 }

@@ -36,6 +36,8 @@ export const words = translated(
     removeSpeech: "Remove this speech",
     interjectionSeconds: "Point of information, in seconds",
     interjectionHint: "0 if there are none.",
+    preparationSeconds: "Preparation for each side, in seconds",
+    preparationHint: "To spend between speeches. 0 if there is none.",
     graceSeconds: "Grace after time, in seconds",
 
     sheet: "Judge's sheet",
@@ -97,6 +99,8 @@ export const words = translated(
     removeSpeech: "このスピーチを削除",
     interjectionSeconds: "POI の長さ（秒）",
     interjectionHint: "POI がなければ 0。",
+    preparationSeconds: "各サイドの準備時間（秒）",
+    preparationHint: "スピーチの合間に使える時間です。なければ 0。",
     graceSeconds: "時間後の猶予（秒）",
 
     sheet: "ジャッジシート",

@@ -37,6 +37,7 @@ export function openFormatEditor(base, known, added) {
   const seconds = (value, max) =>
     h("input", { type: "number", min: 0, max, value, required: true });
   const [interjection, grace] = [seconds(base.interjection_s, 120), seconds(base.grace_s, 600)];
+  const preparation = seconds(base.preparation_s, 3600);
   const heads = [words.role, t.side, words.minutes, words.seat].map((head) =>
     h("span", { class: "hint" }, head),
   );
@@ -71,6 +72,7 @@ export function openFormatEditor(base, known, added) {
       slots: [...rows].map((read) => read()),
       interjection_s: interjection.valueAsNumber,
       grace_s: grace.valueAsNumber,
+      preparation_s: preparation.valueAsNumber,
     };
     const saved = await attempt(post("/api/formats", format));
     if (saved) added(format);
@@ -90,6 +92,7 @@ export function openFormatEditor(base, known, added) {
       { class: "fields" },
       field(words.interjectionSeconds, interjection, words.interjectionHint),
       field(words.graceSeconds, grace),
+      field(words.preparationSeconds, preparation, words.preparationHint),
     ),
   ];
   openForm(words.ownFormat, body, common.save, save).classList.add("format-editor");

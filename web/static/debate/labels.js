@@ -18,7 +18,10 @@ export const SIDES = ["gov", "opp"];
  * @param {Side | null} side
  */
 export function sideName(names, side) {
-  return side ? (language === "en" && names[side]) || t[side] : t.both;
+  if (!side) return t.both;
+  // The presets' English names all come to the same two words in Japanese.
+  const name = names[side] ?? "";
+  return (language === "en" || /\P{ASCII}/u.test(name) ? name : "") || t[side];
 }
 
 /** @param {SpeechView} speech */

@@ -6,7 +6,7 @@
 import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { worded } from "../kit/speakers.js";
-
+import { noteChoice } from "../replay/bookmarks.js";
 import { startSpeechAt } from "./boundary.js";
 import { cellName, SIDES, sideName } from "./labels.js";
 import { t } from "./strings.js";
@@ -29,10 +29,11 @@ export function passagesOn(speech, point) {
 }
 
 /** @param {Passage} passage */
-export function passageWords({ pieces, asked, late, moved }) {
+export function passageWords({ pieces, asked, late, moved, new_matter }) {
   return [
     asked && h("b", { class: "passage-flag", title: t.ask }, t.asked),
     late && h("b", { class: "passage-flag late", title: t.lateHint }, t.late),
+    new_matter && h("b", { class: "passage-flag late", title: t.flagged }, t.newMatter),
     moved && h("b", { class: "passage-flag", role: "img", title: t.movedByHand }, icon("edit")),
     ...worded(pieces),
   ];
@@ -48,7 +49,7 @@ export function passageChoices(reading, speech, passage) {
   const { store, talk, view } = reading;
   const column = view?.speeches[speech];
   if (!view || !column) return [];
-  const { line, sentence, time, asked } = passage;
+  const { line, sentence, time, asked, new_matter } = passage;
   /** @type {(point: string, label: string) => MenuItem} */
   const move = (point, label) => ({
     label,
@@ -79,9 +80,17 @@ export function passageChoices(reading, speech, passage) {
   const end = store.trees.get(talk)?.nodes.find((node) => node.id === line)?.end;
   const endHere = () =>
     store.correct({ type: "SpeechEnded", talk, speech, time: end ?? time }, t.boundaryMoved);
+  const flag = () =>
+    store.correct(
+      { type: "NewMatterFlagged", line, sentence, flagged: !new_matter },
+      new_matter ? undefined : t.flagged,
+    );
   const canInterject = view.one_microphone && view.interjection_s > 0 && !!column.side;
   return [
     ...(asked ? [] : moves),
+    "-",
+    !asked && { label: new_matter ? t.unflag : t.flag, act: flag },
+    noteChoice(store, talk, time),
     "-",
     canInterject && { label: asked ? t.unmakeAsked : t.makeAsked, act: interject },
     !!next && { label: t.startsHere(next), act: () => startSpeechAt(reading, speech + 1, time) },

@@ -1,6 +1,6 @@
 /** One debate as this device shows it. */
 
-/** @import { DebateView } from "../kit/protocol.js" */
+/** @import { DebateView, SpeechView } from "../kit/protocol.js" */
 /** @import { Store } from "../kit/store.js" */
 
 const VEIL = "talktree.scoresHidden";
@@ -33,6 +33,11 @@ export class Reading {
     store.subscribe((change) => {
       if (change.all || change.header || change.debates.has(talk)) this.#refresh();
     }, signal);
+  }
+
+  /** Whether this device keeps the round's time at this moment. */
+  get isChairing() {
+    return this.editable && this.store.isLive && !this.store.moment.replaying;
   }
 
   /** A judge who has handed in a sheet has asked to see the scores. */
@@ -87,5 +92,21 @@ function withoutScores(view) {
       corrected: [],
       passages: speech.passages.map((passage) => ({ ...passage, pull: 0 })),
     })),
+  };
+}
+
+/**
+ * How far the round has got.
+ * @param {DebateView} view
+ * @returns {{begun: number, last?: SpeechView, running?: SpeechView, next?: SpeechView}}
+ */
+export function standing(view) {
+  const begun = view.speeches.filter((speech) => speech.start !== null).length;
+  const last = view.speeches[begun - 1];
+  return {
+    begun,
+    last,
+    running: last?.end === null ? last : undefined,
+    next: view.speeches[begun],
   };
 }

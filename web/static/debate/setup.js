@@ -1,11 +1,11 @@
 /** @import { Format, RoundPlan, Summary } from "../kit/protocol.js" */
 import { get, post, sessionPath } from "../kit/api.js";
-import { button, check, emptyState, field, select } from "../kit/controls.js";
+import { button, check, field, select } from "../kit/controls.js";
 import { fill, h } from "../kit/dom.js";
 import { clock, language } from "../kit/i18n.js";
 import { go, sessionRoute } from "../kit/router.js";
 import { settingsFields } from "../kit/settings.js";
-import { attempt, explain } from "../kit/toast.js";
+import { attempt } from "../kit/toast.js";
 import { words } from "./form-strings.js";
 import { openFormatEditor } from "./format-editor.js";
 import { sideName, sideTag } from "./labels.js";
@@ -18,26 +18,17 @@ const JAPANESE = /[\p{sc=Hiragana}\p{sc=Katakana}]/u;
 /**
  * The new-round form, with its own h1.
  * @param {RoundPlan | null} plan a past round to start from
- * @param {AbortSignal} signal aborts when the user leaves
- * @returns {HTMLElement}
  */
-export function roundSetup(plan, signal) {
-  const [reuse, body] = [h("div"), h("div")];
+export async function roundSetup(plan) {
+  const [formats, { sessions }] = await Promise.all([get("/api/formats"), get("/api/sessions")]);
+  const body = h("div");
   /** @param {RoundPlan | null} from */
-  const show = async (from) => {
-    try {
-      const formats = await get("/api/formats");
-      if (signal.aborted) return;
-      fill(body, roundForm(formats, from));
-      body.querySelector("input")?.select();
-    } catch (error) {
-      fill(body, emptyState("warning", explain(error)));
-    }
+  const show = (from) => {
+    fill(body, roundForm(formats, from));
+    requestAnimationFrame(() => body.querySelector("input")?.select());
   };
   show(plan);
-  attempt(get("/api/sessions")).then((library) =>
-    fill(reuse, pastRounds(library?.sessions ?? [], show)),
-  );
+  const reuse = h("div", {}, pastRounds(sessions, show));
   return h(
     "div",
     { class: "stack round-setup" },

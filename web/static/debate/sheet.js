@@ -1,8 +1,9 @@
 /** @import { DebateView, Role } from "../kit/protocol.js" */
+import { wakeLock } from "../kit/awake.js";
 import { emptyState, field, select } from "../kit/controls.js";
 import { fill, h, shortcuts, whenChanged } from "../kit/dom.js";
-import { language, switchLanguage } from "../kit/i18n.js";
 import { icon } from "../kit/icons.js";
+import { preferenceButtons } from "../kit/preferences.js";
 import { query, sessionRoute } from "../kit/router.js";
 import { Store } from "../kit/store.js";
 import { ballot } from "./ballot.js";
@@ -52,7 +53,9 @@ export function judgeSheet(session, role, signal) {
       fill(body, floor, ballot(store, of, view, shown.signal));
     }
   });
+  const stayAwake = wakeLock(signal);
   const draw = () => {
+    stayAwake(store.isUnderWay);
     const debates = [...store.tiles].filter(([, tile]) => tile.motion !== null);
     if (!debates.some(([id]) => id === talk)) talk = debates[0]?.[0] ?? talk;
     store.watch(debates.length ? [talk] : []);
@@ -72,26 +75,15 @@ export function judgeSheet(session, role, signal) {
       icon("back"),
       words.round,
     );
-  const otherLanguage = h(
-    "button",
-    {
-      type: "button",
-      class: "button quiet",
-      lang: language === "ja" ? "en" : "ja",
-      onclick: switchLanguage,
-    },
-    icon("globe"),
-    language === "ja" ? "English" : "日本語",
-  );
   const top = h(
     "header",
     { class: "row" },
     home,
     h("p", { class: "sheet-kind grow" }, words.sheet),
-    otherLanguage,
+    preferenceButtons(),
   );
   const page = h("main", { class: "page sheet" }, h("div", {}, top, heading), rounds, body);
-  if (store.canEdit) shortcuts({ z: () => store.undo() }, signal);
+  shortcuts({ z: () => store.canEdit && store.undo() }, signal);
   drawBody("loading", "");
   store.subscribe(draw, signal);
   return page;

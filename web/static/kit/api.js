@@ -1,5 +1,6 @@
 /** Requests to the server. Over the network, the page's `?key=` goes with every one. */
 
+import { reason } from "./reasons.js";
 import { t } from "./strings.js";
 
 /** @typedef {Record<string, string | null | undefined>} Query */
@@ -13,7 +14,7 @@ export class ApiError extends Error {
    * @param {any} [body]
    */
   constructor(status, body) {
-    super(body?.error ?? (status ? `HTTP ${status}` : t.unreachable));
+    super(reason(body?.error ?? (status ? `HTTP ${status}` : t.unreachable)));
     this.status = status;
     this.body = body;
   }

@@ -77,7 +77,8 @@ export function whenChanged(draw) {
 export function shortcuts(keys, signal) {
   /** @param {KeyboardEvent} event */
   const press = (event) => {
-    const act = keys[event.key];
+    // Caps Lock changes no shortcut.
+    const act = keys[event.key] ?? keys[event.key.toLowerCase()];
     const taken = event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
     // Not by the event's target: focus leaves a dialog when the focused element is redrawn.
     if (document.querySelector("dialog[open]")) return;

@@ -21,6 +21,7 @@ export type Summary = {
   waiting: number;
   expires: string | null;
   problem: string | null;
+  mirrored: boolean;
 };
 
 export type ModelChoice = {
@@ -70,6 +71,7 @@ export type Format = {
   sides: SideNames;
   interjection_s: number;
   protected_s: number;
+  preparation_s: number;
   grace_s: number;
 };
 
@@ -120,7 +122,8 @@ export type SeatPulse = {
   draft: string;
   draft_of: string | null;
 };
-export type TalkPulse = { waiting: number; delay: number };
+export type TalkPulse = { waiting: number; delay: number; behind: boolean };
+export type Silence = { since: number; unusual: boolean };
 export type Pulse = { seats: Record<string, SeatPulse>; talks: Record<string, TalkPulse> };
 
 export type TreeNode = {
@@ -171,6 +174,7 @@ export type PassageView = {
   pull: number;
   moved: boolean;
   late: boolean;
+  new_matter: boolean;
 };
 export type Signal = "protected" | "open" | "closing" | "time" | "over";
 export type SpeechView = {
@@ -192,6 +196,7 @@ export type SpeechView = {
 };
 export type PointView = { id: string; side: Side; title: string; unanswered: boolean };
 export type Interjected = { type: "Interjected"; talk: string; start: number; end: number };
+export type Preparation = { side: Side; allowed_s: number; used_s: number; since: number | null };
 export type SheetMarked = {
   type: "SheetMarked";
   talk: string;
@@ -211,6 +216,7 @@ export type DebateView = {
   interjection_s: number;
   grace_s: number;
   interjections: Interjected[];
+  preparation: Preparation[];
   speeches: SpeechView[];
   points: PointView[];
   judges: { name: string; handed_in: boolean }[];
@@ -224,6 +230,7 @@ export type Progress = {
   stage: "loading" | "working" | "idle";
   done: number | null;
   trouble: string | null;
+  mirrored: boolean;
 };
 export type Frame = {
   moment: Moment;
@@ -233,6 +240,7 @@ export type Frame = {
   tiles?: Record<string, Tile>;
   trees?: Record<string, TreePatch>;
   debates?: Record<string, DebateView>;
+  silences?: Record<string, Silence>;
   pulse?: Pulse;
   progress?: Progress;
 };
@@ -245,21 +253,24 @@ export type Decision =
   | { type: "ParentCorrected"; line: string; parent: string | null }
   | { type: "PointCorrected"; line: string; points: Record<number, string> }
   | { type: "InterjectionCorrected"; line: string; interjected: boolean }
+  | { type: "NewMatterFlagged"; line: string; sentence: number; flagged: boolean }
   | { type: "PointRenamed"; talk: string; point: string; title: string }
   | { type: "ScoreCorrected"; talk: string; speech: number; cell: string; score: number }
   | { type: "SpeechStarted"; talk: string; speech: number; time: number; side?: Side | null }
-  | { type: "SpeechEnded"; talk: string; speech: number; time: number }
+  | { type: "SpeechEnded" | "SpeechRemoved"; talk: string; speech: number; time: number }
   | Interjected;
 
 export type Command =
   | { type: "Start" | "Pause" | "Stop" | "Undo" }
   | { type: "Bookmark"; talk?: string | null; note?: string; time?: number | null }
   | { type: "Regroup"; name?: string; groups?: Regrouped[] }
+  | { type: "PlanGroups"; groups: string[][] }
   | { type: "AddPerson"; name: string; talk: string }
   | { type: "Rename"; person: string; name: string }
   | { type: "SetExpiry"; expires: string | null }
   | { type: "NextSpeech"; talk: string; side?: Side | null; speech?: number }
   | { type: "Interject"; talk: string }
+  | { type: "Prepare"; talk: string; side: Side }
   | { type: "Seated"; person: string; talk: string | null }
   | Decision;
 

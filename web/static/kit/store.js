@@ -2,6 +2,7 @@
 
 /** @import * as P from "./protocol.js" */
 import { ApiError, get, post, sessionPath, socketUrl } from "./api.js";
+import { reason } from "./reasons.js";
 import { t } from "./strings.js";
 import { attempt, toast } from "./toast.js";
 
@@ -30,8 +31,14 @@ export class Store {
   /** @type {Map<string, P.Tile>} */ tiles = new Map();
   /** @type {Map<string, P.Tree>} */ trees = new Map();
   /** @type {Map<string, P.DebateView>} */ debates = new Map();
+  /** @type {Record<string, P.Silence>} */ silences = {};
   /** @type {P.Pulse | null} */ pulse = null;
-  /** @type {P.Progress} */ progress = { stage: "idle", done: null, trouble: null };
+  /** @type {P.Progress} */ progress = {
+    stage: "idle",
+    done: null,
+    trouble: null,
+    mirrored: false,
+  };
   /** @type {"connecting" | "open" | "lost" | "gone"} */ connection = "connecting";
   /** Why the session is `gone`, in the server's words. */
   farewell = "";
@@ -63,9 +70,24 @@ export class Store {
     this.#connect();
   }
 
-  /** Whether to offer controls and corrections. A projector offers none. */
-  get canEdit() {
+  /** Whether this is the teacher's own screen, and not a guest's or a projector. */
+  get isHost() {
     return this.role === "teacher" && !this.hideNames;
+  }
+
+  /** Whether to offer controls and corrections, which another room's session does not take. */
+  get canEdit() {
+    return this.isHost && !this.progress.mirrored;
+  }
+
+  /** Whether clips can be played. They stay in the room that heard them. */
+  get canListen() {
+    return this.role === "teacher" && !this.progress.mirrored && !!this.header?.keep_audio;
+  }
+
+  /** Whether microphones are feeding this session, or it is only paused. */
+  get isUnderWay() {
+    return this.isLive && this.header?.capture !== "ready";
   }
 
   /** Whether microphones are, or are yet to be, feeding this session. */
@@ -183,14 +205,16 @@ export class Store {
   async #lose() {
     this.#hangUp();
     this.connection = "lost";
+    // Who is speaking is no longer known.
+    this.pulse = null;
     this.#tell({});
     // A refused socket does not say why, but a request does.
     const probe = this.role === "judge" ? get("/api/me") : this.get("/search", { person: "-" });
-    const error = await probe.catch((reason) => reason);
+    const error = await probe.catch((refusal) => refusal);
     if (this.#signal.aborted) return;
     if (error instanceof ApiError && error.body?.error && error.status !== 429) {
       this.connection = "gone";
-      this.farewell = this.progress.trouble ?? error.message;
+      this.farewell = reason(this.progress.trouble ?? error.message);
       this.#tell({});
       return;
     }
@@ -216,6 +240,7 @@ export class Store {
     this.header = frame.header ?? this.header;
     this.chapters = frame.chapters ?? this.chapters;
     this.progress = frame.progress ?? this.progress;
+    this.silences = frame.silences ?? this.silences;
     this.pulse = frame.pulse ?? null;
     for (const [talk, tile] of Object.entries(frame.tiles ?? {})) {
       this.tiles.set(talk, tile);

@@ -2,6 +2,8 @@ import { translated } from "./i18n.js";
 
 export const t = translated(
   {
+    otherLanguage: "日本語",
+    theme: "Light or dark",
     cancel: "Cancel",
     close: "Close",
     save: "Save",
@@ -11,6 +13,7 @@ export const t = translated(
     failed: "That did not work.",
     unreachable: "talktree cannot be reached. Is it still running?",
     unnamed: "Someone",
+    otherRoom: "Another room",
     language: "Spoken language",
     keepAudio: "Keep the audio",
     keepAudioHint: "Lets you listen again. Otherwise it is deleted as soon as it is transcribed.",
@@ -27,6 +30,8 @@ export const t = translated(
     automatic: "Automatic",
   },
   {
+    otherLanguage: "English",
+    theme: "ライト／ダーク",
     cancel: "キャンセル",
     close: "閉じる",
     save: "保存",
@@ -36,6 +41,7 @@ export const t = translated(
     failed: "うまくいきませんでした。",
     unreachable: "talktree に接続できません。起動しているか確認してください。",
     unnamed: "話者不明",
+    otherRoom: "別の教室",
     language: "話す言語",
     keepAudio: "音声を残す",
     keepAudioHint: "あとで聞き直せます。残さない場合は、文字起こしが済みしだい削除します。",

@@ -3,7 +3,7 @@
 const CHOICE = "talktree.theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
 
-export function isDark() {
+function isDark() {
   return (localStorage.getItem(CHOICE) ?? (system.matches ? "dark" : "light")) === "dark";
 }
 

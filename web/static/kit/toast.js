@@ -25,7 +25,6 @@ export function toast(message, action) {
 }
 
 /**
- * The server explains in English, so a translated lead-in comes first.
  * @param {unknown} error
  * @param {string} [leadIn]
  */

@@ -14,6 +14,7 @@ export class GroupBoard {
   element = h("div", { class: "group-board" });
   /** @type {Group[]} */ groups = [];
   /** @type {Member | null} */ #held = null;
+  namesAreFixed = false;
   #menu;
 
   /** @param {(group: Group) => (MenuItem | "-")[]} [menu] each act is followed by a redraw */
@@ -42,6 +43,7 @@ export class GroupBoard {
       "aria-label": t.groupName,
       maxlength: 200,
       required: true,
+      readonly: this.namesAreFixed,
       oninput,
     });
     const ondragover = (/** @type {Event} */ event) => this.#held && event.preventDefault();

@@ -8,7 +8,9 @@ import { openMenu } from "../kit/dialog.js";
 import { fill, h, whenChanged } from "../kit/dom.js";
 import { clock, language } from "../kit/i18n.js";
 import { icon } from "../kit/icons.js";
+import { reason } from "../kit/reasons.js";
 import { go, sessionRoute } from "../kit/router.js";
+import { t as common } from "../kit/strings.js";
 import { eraseSession } from "../session/erasing.js";
 import { chooseFiles, dropZone } from "./files.js";
 import { framed } from "./frame.js";
@@ -81,9 +83,10 @@ function way(sign, title, hint) {
  * @param {() => void} erased
  */
 function sessionRow(session, live, erased) {
-  const { id, problem, debate, origin, talks, seconds } = session;
+  const { id, problem, mirrored, debate, origin, talks, seconds } = session;
   const title = session.title || (problem ? id : debate ? t.aRound : t.aLesson);
   const facts = [
+    mirrored && common.otherRoom,
     session.created && WHEN.format(new Date(session.created)),
     debate && talks === 1 ? t.aRound : talks > 1 && t.talks(talks),
     seconds >= 1 && clock(seconds),
@@ -94,14 +97,16 @@ function sessionRow(session, live, erased) {
     ? h("span", { class: "badge danger" }, t.unreadable)
     : live
       ? h("span", { class: "badge good" }, icon("microphone"), t.live)
-      : (!session.finished || session.waiting > 0) && h("span", { class: "badge" }, t.unfinished);
+      : !mirrored &&
+        (!session.finished || session.waiting > 0) &&
+        h("span", { class: "badge" }, t.unfinished);
   const summary = [
     h("span", { class: "emblem" }, icon(problem ? "warning" : debate ? "chart" : "tree")),
     h(
       "span",
       { class: "grow" },
       h("b", { class: "one-line" }, title),
-      h("span", { class: "hint" }, problem ?? facts.filter(Boolean).join(" · ")),
+      h("span", { class: "hint" }, problem ? reason(problem) : facts.filter(Boolean).join(" · ")),
     ),
     state,
   ];
@@ -109,7 +114,12 @@ function sessionRow(session, live, erased) {
   const more = (/** @type {Element} */ anchor) =>
     openMenu(anchor, [
       !problem && { label: debate ? t.reuseRound : t.reuseClass, icon: "copy", act: reuse },
-      { label: t.erase, icon: "erase", danger: true, act: () => eraseSession(id, title, erased) },
+      !mirrored && {
+        label: t.erase,
+        icon: "erase",
+        danger: true,
+        act: () => eraseSession(id, title, erased),
+      },
     ]);
   return h(
     "li",

@@ -2,8 +2,7 @@ import { counted, translated } from "../kit/i18n.js";
 
 export const t = translated(
   {
-    otherLanguage: "日本語",
-    theme: "Light or dark",
+    haveCode: "I have a join code",
     needsLink: "This page needs its link",
     needsLinkHint: "Ask the teacher for a link or a QR code. An old link may have been replaced.",
     cannotOpen: "This could not be opened",
@@ -58,8 +57,7 @@ export const t = translated(
     },
   },
   {
-    otherLanguage: "English",
-    theme: "ライト／ダーク",
+    haveCode: "参加コードで入る",
     needsLink: "このページには専用のリンクが必要です",
     needsLinkHint:
       "先生からリンクか QR コードをもらってください。古いリンクは使えないことがあります。",

@@ -5,6 +5,8 @@ const BLOCK = 1600;
 
 /** TypeScript has no library for this thread's globals. */
 const scope = /** @type {any} */ (globalThis);
+/** A muted track may come as no channel at all, and time must still pass. */
+const SILENCE = new Float32Array(128);
 const STEP = scope.sampleRate / RATE;
 
 class Capture extends scope.AudioWorkletProcessor {
@@ -16,7 +18,7 @@ class Capture extends scope.AudioWorkletProcessor {
 
   /** @param {Float32Array[][]} inputs */
   process(inputs) {
-    for (const sample of inputs[0]?.[0] ?? []) {
+    for (const sample of inputs[0]?.[0] ?? SILENCE) {
       for (; this.#phase < 1; this.#phase += STEP) {
         this.#add(this.#previous + (sample - this.#previous) * this.#phase);
       }

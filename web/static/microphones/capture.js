@@ -3,7 +3,7 @@
 /** @typedef {{samples: Int16Array, captured: number}} Block `captured` is Unix time, in seconds */
 /** @typedef {"insecure" | "refused" | "missing" | "busy"} Obstacle */
 
-const STALLED_MS = 2000;
+export const STALLED_MS = 2000;
 const METER_RANGE_DB = 60;
 // An eighth-order Butterworth filter keeps what 16 kHz cannot hold from folding into the speech.
 const CUTOFF_HZ = 7200;
@@ -20,7 +20,8 @@ export function isSecure() {
  * @returns {Obstacle}
  */
 export function obstacleOf(error) {
-  const name = error instanceof Error ? error.name : "";
+  // Not every browser's errors here are instances of Error.
+  const { name = "" } = /** @type {{name?: string}} */ (error);
   if (!isSecure()) return "insecure";
   if (["NotAllowedError", "SecurityError"].includes(name)) return "refused";
   return ["NotFoundError", "OverconstrainedError"].includes(name) ? "missing" : "busy";
@@ -60,6 +61,8 @@ export class Capture {
     this.#track = /** @type {MediaStreamTrack} */ (stream.getAudioTracks()[0]);
     // At the device's own rate: some browsers refuse to feed a microphone into any other.
     this.#context = new AudioContext();
+    // After a call, iOS leaves it suspended.
+    this.#context.onstatechange = () => this.wake();
     this.label = this.#track.label;
     this.deviceId = this.#track.getSettings().deviceId;
   }
@@ -78,8 +81,9 @@ export class Capture {
     this.#track.enabled = !muted;
   }
 
+  /** Resuming while iOS has it "interrupted" can leave it running with its clock stopped. */
   wake() {
-    this.#context.resume().catch(() => {});
+    if (this.#context.state === "suspended") this.#context.resume().catch(() => {});
   }
 
   close() {
@@ -97,7 +101,8 @@ export class Capture {
     const mono = /** @type {const} */ ({ channelCount: 1, channelCountMode: "explicit" });
     const worklet = new AudioWorkletNode(context, "capture", mono);
     worklet.port.onmessage = ({ data }) => {
-      if (this.hasEnded || this.#track.muted) return;
+      // A browser may mute a track that we have disabled, and that is no fault.
+      if (this.hasEnded || (this.#track.muted && this.#track.enabled)) return;
       this.#heardAt = Date.now();
       hear(data);
     };

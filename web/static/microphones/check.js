@@ -29,6 +29,7 @@ export function deviceCheck(signal) {
       signal.addEventListener("abort", () => capture.close());
     } catch (error) {
       mark(sound, false, t.checkSound, t.obstacles[obstacleOf(error)].hint);
+      sound.append(button(t.tryAgain, listen));
     }
   };
   fill(sound, button(t.testMicrophone, listen, { icon: "microphone", look: "primary large" }));

@@ -5,8 +5,6 @@ const said = (title, hint) => ({ title, hint });
 
 export const t = translated(
   {
-    otherLanguage: "日本語",
-    theme: "Light or dark",
     join: "Join with your microphone",
     code: "Join code",
     codeHint: "It is on your teacher's screen.",
@@ -79,8 +77,6 @@ export const t = translated(
     no: "No",
   },
   {
-    otherLanguage: "English",
-    theme: "ライト／ダーク",
     join: "マイクで参加する",
     code: "参加コード",
     codeHint: "先生の画面に出ています。",

@@ -7,8 +7,7 @@
 import { ApiError, get } from "../kit/api.js";
 import { button, emptyState, field } from "../kit/controls.js";
 import { fill, h, whenChanged } from "../kit/dom.js";
-import { switchLanguage } from "../kit/i18n.js";
-import { switchTheme } from "../kit/theme.js";
+import { preferenceButtons } from "../kit/preferences.js";
 import { isSecure } from "./capture.js";
 import { deviceCheck } from "./check.js";
 import { t } from "./join-strings.js";
@@ -118,8 +117,7 @@ document.body.append(
     "header",
     { class: "row join-bar" },
     h("strong", { class: "grow" }, "talktree"),
-    button(t.otherLanguage, switchLanguage, { icon: "globe", look: "quiet" }),
-    button(t.theme, switchTheme, { icon: "theme", look: "quiet icon-only" }),
+    preferenceButtons(),
   ),
   main,
 );

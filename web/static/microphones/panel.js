@@ -8,6 +8,7 @@ import { button } from "../kit/controls.js";
 import { openDialog } from "../kit/dialog.js";
 import { fill, h, whenChanged } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
+import { reason } from "../kit/reasons.js";
 import { avatar, speakerOf } from "../kit/speakers.js";
 import { copyButton, doorway, keepFresh, qrCode } from "./doorway.js";
 import { t } from "./strings.js";
@@ -132,7 +133,7 @@ function seating(store, signal) {
     });
     updates.push(() => {
       const [pulse, wire] = [store.pulse?.seats[person], wiring.wires[person]];
-      const text = wiring.troubles[person] ?? (wire ? wireLabel(wire) : "");
+      const text = reason(wiring.troubles[person] ?? "") || (wire ? wireLabel(wire) : "");
       draw(pulse?.microphone ?? "absent");
       meter.style.scale = `${pulse?.level ?? 0} 1`;
       note.className = wiring.troubles[person] ? "hint trouble" : "hint one-line";

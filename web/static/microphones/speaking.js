@@ -3,10 +3,11 @@
 /** @import { IconName } from "../kit/icons.js" */
 /** @import { Block, Obstacle } from "./capture.js" */
 /** @import { Ending } from "./uplink.js" */
+import { wakeLock } from "../kit/awake.js";
 import { button, emptyState } from "../kit/controls.js";
 import { fill, h, whenChanged } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
-import { Capture, levelOf, obstacleOf } from "./capture.js";
+import { Capture, levelOf, obstacleOf, STALLED_MS } from "./capture.js";
 import { t } from "./join-strings.js";
 import { Uplink } from "./uplink.js";
 
@@ -70,6 +71,7 @@ export function speaking(place, take, leave, signal) {
   /** @type {Capture | undefined} */ let capture;
   /** @type {Uplink | undefined} */ let uplink;
   let opening = Promise.resolve();
+  let reopening = 0;
 
   /** @param {Block} block */
   const hear = ({ samples, captured }) => {
@@ -94,7 +96,6 @@ export function speaking(place, take, leave, signal) {
       source.textContent = capture.label;
       uplink ??= new Uplink(place.session, place.seat, take, leave);
       localStorage.setItem(PLACE, JSON.stringify(place));
-      stayAwake(signal);
     });
     return opening;
   };
@@ -136,11 +137,18 @@ export function speaking(place, take, leave, signal) {
 
   const wake = () => {
     if (document.hidden || !capture) return;
-    stayAwake(signal);
-    if (capture.hasEnded) open(capture.deviceId);
-    else capture.wake();
+    const woken = capture;
+    woken.wake();
+    // After a lock, Safari can report sound that never comes. Only opening afresh mends that.
+    const reopen = () => {
+      const dead = capture === woken && (woken.hasEnded || woken.isStalled);
+      if (dead && !document.hidden && !signal.aborted) open(woken.deviceId);
+    };
+    clearTimeout(reopening);
+    reopening = setTimeout(reopen, woken.hasEnded ? 0 : STALLED_MS);
   };
   document.addEventListener("visibilitychange", wake, { signal });
+  wakeLock(signal)(true);
   const timer = setInterval(draw, REDRAW_MS);
   signal.addEventListener("abort", () => {
     clearInterval(timer);
@@ -166,13 +174,4 @@ function stateOf(capture, uplink, muted) {
   if (!uplink.status) return uplink.backlog > BEHIND_S ? "offline" : "connecting";
   if (!uplink.isConnected) return "offline";
   return uplink.backlog > BEHIND_S ? "behind" : uplink.status.recording;
-}
-
-/**
- * The browser lets go of the lock whenever the page is hidden, and may refuse it on a low battery.
- * @param {AbortSignal} signal
- */
-async function stayAwake(signal) {
-  const lock = await navigator.wakeLock?.request("screen").catch(() => null);
-  signal.addEventListener("abort", () => lock?.release());
 }

@@ -10,11 +10,6 @@ import { icon } from "../kit/icons.js";
 import { avatar, speakerOf } from "../kit/speakers.js";
 import { t } from "./strings.js";
 
-// Shorter pauses are part of talking.
-const PAUSE_S = 10;
-const LONG_QUIET_S = 60;
-const BEHIND_S = 5;
-
 /** @type {Record<Exclude<Microphone, "live">, {sign: IconName, tone: string}>} */
 const MICROPHONES = {
   disconnected: { sign: "unplugged", tone: "danger" },
@@ -34,8 +29,8 @@ const FAULTS = /** @type {const} */ (["disconnected", "muted", "absent"]);
 export function activityOf(store, talk) {
   const tile = store.tiles.get(talk);
   if (tile && !tile.recorded) return microphoneState("unrecorded");
-  const { waiting = 0, delay = 0 } = store.pulse?.talks[talk] ?? {};
-  if (delay >= BEHIND_S) {
+  const { waiting = 0, delay = 0, behind } = store.pulse?.talks[talk] ?? {};
+  if (behind) {
     return {
       state: "behind",
       label: t.behind(Math.round(delay)),
@@ -44,21 +39,20 @@ export function activityOf(store, talk) {
     };
   }
   const seats = tile ? seatsOf(store, tile).filter((seat) => !!seat) : [];
-  if (!tile || !seats.length || store.header?.capture === "ready") return null;
-  if (store.header?.capture === "paused")
-    return { state: "paused", label: t.paused, sign: "pause" };
+  const capture = store.header?.capture;
+  if (!seats.length || capture === "ready" || capture === "ended") return null;
+  if (capture === "paused") return { state: "paused", label: t.paused, sign: "pause" };
   const fault = FAULTS.find((each) => seats.some((seat) => seat.microphone === each));
   if (fault && !seats.some((seat) => seat.microphone === "live")) return microphoneState(fault);
-  const quiet = quietFor(store, tile);
-  if (waiting || quiet < PAUSE_S || seats.some((seat) => seat.speaking)) {
+  const silence = store.silences[talk];
+  if (waiting || !silence || seats.some((seat) => seat.speaking)) {
     return { state: "talking", label: t.talking, tone: "good" };
   }
-  const alone = quiet >= LONG_QUIET_S && !isClassQuiet(store, tile.phase);
   return {
     state: "quiet",
-    label: t.quiet(clock(quiet)),
+    label: t.quiet(clock(store.moment.now - silence.since)),
     sign: "clock",
-    tone: alone ? "warning" : "",
+    tone: silence.unusual ? "warning" : "",
   };
 }
 
@@ -118,7 +112,7 @@ export function seatRow(store, talk) {
       microphone: pulses[index]?.microphone ?? "live",
       speaking: pulses[index]?.speaking ?? false,
     }));
-    draw(seats ?? [], (store.pulse?.talks[talk]?.delay ?? 0) >= BEHIND_S);
+    draw(seats ?? [], !!store.pulse?.talks[talk]?.behind);
   };
   return { element, refresh };
 }
@@ -139,25 +133,4 @@ function microphoneState(state) {
 function seatsOf({ pulse, header }, tile) {
   const current = tile.phase === (header?.phases.length ?? 0) - 1;
   return current && pulse ? tile.members.map((person) => pulse.seats[person]) : [];
-}
-
-/**
- * @param {Store} store
- * @param {Tile} tile
- */
-function quietFor({ header, moment }, tile) {
-  const resumed = header?.gaps.findLast((gap) => gap.reason === "paused")?.end ?? 0;
-  return moment.now - Math.max(tile.last_end ?? 0, header?.phases[tile.phase]?.start ?? 0, resumed);
-}
-
-/**
- * When most groups are quiet, they have been asked to be.
- * @param {Store} store
- * @param {number} phase
- */
-function isClassQuiet(store, phase) {
-  const tiles = [...store.tiles.values()].filter((tile) => tile.phase === phase && tile.recorded);
-  return (
-    2 * tiles.filter((tile) => quietFor(store, tile) >= LONG_QUIET_S / 2).length > tiles.length
-  );
 }

@@ -1,14 +1,14 @@
 /** A debate's score so far, small enough for a tile. The round's own screen has the full chart. */
 
 /** @import { DebateView } from "../kit/protocol.js" */
+import { sideName } from "../debate/labels.js";
 import { isVeiled } from "../debate/reading.js";
 import { svg } from "../kit/dom.js";
-import { t } from "./strings.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN, LIMIT] = [270, 92, 26, 9, 5];
 
 /** @param {DebateView} debate */
-export function stanceLine({ speeches }) {
+export function stanceLine({ speeches, sides }) {
   const y = (/** @type {number} */ stance) => HEIGHT / 2 - (stance / LIMIT) * (HEIGHT / 2 - MARGIN);
   const step = (WIDTH - LEFT - MARGIN) / Math.max(1, speeches.length);
   const points = (isVeiled() ? [] : speeches).flatMap(({ stances, side }, index) =>
@@ -25,7 +25,7 @@ export function stanceLine({ speeches }) {
       height: y(0) - y(LIMIT),
     }),
     svg("text", { x: LEFT - 6, y: y(stance * 0.85), class: "tick" }, label),
-    svg("text", { x: LEFT + 6, y: y(stance * 0.72), class: side }, t[side]),
+    svg("text", { x: LEFT + 6, y: y(stance * 0.72), class: side }, sideName(sides, side)),
   ];
   const band = {
     x: LEFT + speaking * step,

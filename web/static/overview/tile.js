@@ -36,7 +36,8 @@ export function tileLink(store, talk, href, signal) {
       const idea = h("p", { class: "idea" }, named, worded(tile.idea.pieces));
       fill(body, idea, shape(store, talk, tile.shape));
     } else {
-      fill(body, tile.recorded && h("p", { class: "hint" }, t.nothingYet));
+      const nothing = store.header?.finished && !store.moment.replaying ? t.nothing : t.nothingYet;
+      fill(body, tile.recorded && h("p", { class: "hint" }, nothing));
     }
   }
 

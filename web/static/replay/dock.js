@@ -78,7 +78,7 @@ export function replayDock(store, openTalk, signal) {
   );
   function refresh() {
     const { now, seconds, replaying } = store.moment;
-    const audible = store.role === "teacher" && store.header?.keep_audio && openTalk() !== null;
+    const audible = store.canListen && openTalk() !== null;
     element.hidden = !replaying && (store.isLive || (!seconds && !!store.header?.finished));
     sound.hidden = !audible;
     toEnd.disabled = !replaying;

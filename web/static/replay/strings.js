@@ -12,6 +12,8 @@ export const t = translated(
     soundOn: "Turn the sound on",
     noAudio: "This line's audio could not be played.",
     bookmark: "Bookmark",
+    addNote: "Add a note",
+    note: (/** @type {string} */ time) => `Note at ${time}`,
     bookmarked: (/** @type {string} */ time) => `Bookmarked at ${time}`,
   },
   {
@@ -25,6 +27,8 @@ export const t = translated(
     soundOn: "音を出す",
     noAudio: "この発言の音声を再生できませんでした。",
     bookmark: "しおり",
+    addNote: "メモを付ける",
+    note: (time) => `${time} のメモ`,
     bookmarked: (time) => `${time} にしおりを付けました`,
   },
 );

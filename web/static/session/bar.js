@@ -7,6 +7,7 @@ import { openForm } from "../kit/dialog.js";
 import { fill, h, refill, whenChanged } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { go, sessionRoute } from "../kit/router.js";
+import { t as common } from "../kit/strings.js";
 import { logo } from "../library/frame.js";
 import { bookmark } from "../replay/bookmarks.js";
 import { openExports } from "./exports.js";
@@ -49,10 +50,9 @@ export function sessionBar(store, openTalk, search, signal) {
         icon: "download",
         look: "short",
       });
-      refill(
-        controls,
-        store.canEdit && (capture ? !inLobby && liveControls(store, capture, openTalk) : exports),
-      );
+      if (capture && store.canEdit)
+        refill(controls, !inLobby && liveControls(store, capture, openTalk));
+      else refill(controls, store.isHost && exports);
     },
   );
   store.subscribe(() => {
@@ -72,13 +72,14 @@ export function sessionBar(store, openTalk, search, signal) {
   return h(
     "header",
     { class: "session-bar" },
-    store.canEdit ? home : logo(),
+    store.isHost ? home : logo(),
     h("div", { class: "session-title" }, title, statusBadge(store, signal)),
     tabs,
     h(
       "div",
       { class: "session-tools" },
       store.hideNames && h("span", { class: "badge" }, icon("hidden"), t.namesHidden),
+      store.progress.mirrored && h("span", { class: "badge" }, icon("eye"), common.otherRoom),
       controls,
       button(t.search, search, { icon: "search", look }),
       store.hideNames

@@ -8,6 +8,7 @@ import { fill, h } from "../kit/dom.js";
 import { attempt } from "../kit/toast.js";
 import { microphonePanel } from "../microphones/panel.js";
 import { link } from "./places.js";
+import { openGroupPlan } from "./regroup.js";
 import { t } from "./strings.js";
 
 /**
@@ -32,6 +33,9 @@ export function lobby(store, signal) {
       h("h2", {}, t.seating),
       h("p", {}, round ? t.roundHint : t.seatingHint),
     ),
+    !round &&
+      store.tiles.size > 1 &&
+      button(t.planGroups, () => openGroupPlan(store), { icon: "shuffle" }),
     onward,
   );
   return h("div", { class: "lobby" }, h("div", { class: "page" }, heading, seating(store, signal)));

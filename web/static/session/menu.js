@@ -4,10 +4,10 @@
 import { field } from "../kit/controls.js";
 import { openDialog, openForm, openMenu } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
+import { PREFERENCES } from "../kit/preferences.js";
 import { go, sessionRoute } from "../kit/router.js";
 import { expiryInput } from "../kit/settings.js";
 import { t as common } from "../kit/strings.js";
-import { PREFERENCES } from "../library/frame.js";
 import { openLinks } from "../microphones/links.js";
 import { eraseRecent, eraseSession } from "./erasing.js";
 import { openExports } from "./exports.js";

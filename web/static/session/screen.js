@@ -2,6 +2,7 @@
 
 /** @import { Role } from "../kit/protocol.js" */
 /** @import { Place } from "./places.js" */
+import { wakeLock } from "../kit/awake.js";
 import { emptyState } from "../kit/controls.js";
 import { closeDialogs } from "../kit/dialog.js";
 import { fill, h, shortcuts, whenChanged } from "../kit/dom.js";
@@ -72,7 +73,9 @@ export function sessionScreen(id, role, projector, signal) {
       fill(element, h("div", { class: "session-body" }, stage, alerts(store, signal)));
     }
   });
+  const stayAwake = wakeLock(signal);
   store.subscribe((change) => {
+    stayAwake(store.isUnderWay);
     led = change.selection;
     const gone = store.connection === "gone";
     if (store.header && !gone) show(placeIn(store));

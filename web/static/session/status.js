@@ -5,6 +5,7 @@
 import { fill, h, whenChanged } from "../kit/dom.js";
 import { clock } from "../kit/i18n.js";
 import { icon } from "../kit/icons.js";
+import { reason } from "../kit/reasons.js";
 import { t } from "./strings.js";
 
 /** @typedef {{label: string, sign: IconName | "dot" | "spinner", tone?: string}} Status */
@@ -66,10 +67,10 @@ function statusOf({ header, moment, progress, isLive, connection }) {
  * @param {Store} store
  * @returns {Status | null}
  */
-function alertOf({ connection, progress, header, isLive }) {
+function alertOf({ connection, progress, isUnderWay }) {
   if (connection === "lost") return { label: t.reconnecting, sign: "spinner", tone: "warning" };
   if (progress.trouble)
-    return { label: `${t.trouble} ${progress.trouble}`, sign: "warning", tone: "danger" };
-  const waits = progress.stage === "loading" && isLive && header?.capture !== "ready";
+    return { label: `${t.trouble} ${reason(progress.trouble)}`, sign: "warning", tone: "danger" };
+  const waits = progress.stage === "loading" && isUnderWay;
   return waits ? { label: t.loadingLive, sign: "spinner" } : null;
 }

@@ -66,7 +66,10 @@ export const t = translated(
 
     regroup: "Regroup",
     regroupHint:
-      "Each new group has pupils from different old ones, and starts a new tree. Nobody has to rejoin.",
+      "Each new group starts a new tree, and nobody has to rejoin. Groups that are not recorded, or share a device, stay as they are.",
+    planGroups: "Plan the next groups",
+    planGroupsHint:
+      "Regroup will offer these during the lesson. At first, each has pupils from different groups.",
     regroupNow: "Regroup now",
     phaseName: "Name of the new phase",
     pupils: "Pupils",
@@ -171,7 +174,11 @@ export const t = translated(
     },
 
     regroup: "班替え",
-    regroupHint: "別々の班から1人ずつ集めた案です。ツリーは新しく始まり、つなぎ直しは不要です。",
+    regroupHint:
+      "ツリーは新しく始まり、つなぎ直しは不要です。記録しない班と端末1台の班は、そのままです。",
+    planGroups: "次の班を決めておく",
+    planGroupsHint:
+      "授業中に「班替え」を押すと、この案が出ます。最初の案は、別々の班から1人ずつ集めたものです。",
     regroupNow: "この班に替える",
     phaseName: "新しい活動の名前",
     pupils: "参加者",

@@ -99,7 +99,7 @@ function likelyParents(nodes, at) {
  */
 function actions(store, talk, node, signal) {
   const look = "quiet icon-only";
-  const audible = node.audio !== null && store.role === "teacher";
+  const audible = node.audio !== null && store.canListen;
   const replay = () => {
     store.select(null);
     store.seek(node.time, 1);

@@ -10,7 +10,7 @@ import { t } from "./strings.js";
 
 const RING = { width: 280, height: 210, radius: 80, most: 8, seat: 17, bow: 15 };
 
-/** @typedef {Contribution & {speaker: Speaker}} Member */
+/** @typedef {Contribution & {speaker: Speaker, heard: boolean}} Member */
 
 /**
  * @param {Store} store
@@ -30,8 +30,13 @@ export function peoplePanel(store, talk, follow, signal) {
     ),
   );
   store.subscribe(() => {
-    const members = (store.trees.get(talk)?.contributions ?? [])
-      .map((each) => ({ ...each, speaker: speakerOf(store, talk, each.person) }))
+    const { nodes = [], contributions = [] } = store.trees.get(talk) ?? {};
+    const members = contributions
+      .map((each) => ({
+        ...each,
+        speaker: speakerOf(store, talk, each.person),
+        heard: nodes.some((node) => node.speaker === each.person),
+      }))
       .filter(({ speaker }) => speaker.seat !== "shared");
     draw(members);
   }, signal);
@@ -43,7 +48,11 @@ export function peoplePanel(store, talk, follow, signal) {
  * @param {Member[]} members
  * @param {(person: string) => void} follow
  */
-function card({ person, speaker, started, answered, gathered, replied_to }, members, follow) {
+function card(
+  { person, speaker, heard, started, answered, gathered, replied_to },
+  members,
+  follow,
+) {
   /** @type {(count: number, label: string) => HTMLElement} */
   const figure = (count, label) =>
     h("div", {}, h("b", {}, count ? `${count}×` : "–"), h("span", {}, label));
@@ -63,13 +72,15 @@ function card({ person, speaker, started, answered, gathered, replied_to }, memb
         look: "quiet icon-only",
       }),
     ),
-    h(
-      "div",
-      { class: "member-figures" },
-      figure(started, t.started),
-      figure(answered, t.answered),
-      figure(gathered, t.gathered),
-    ),
+    !heard && h("p", { class: "hint" }, t.notHeard),
+    heard &&
+      h(
+        "div",
+        { class: "member-figures" },
+        figure(started, t.started),
+        figure(answered, t.answered),
+        figure(gathered, t.gathered),
+      ),
     partners.length > 0 && h("p", { class: "hint" }, t.repliedTo(partners.join(", "))),
   );
 }

@@ -42,6 +42,7 @@ export const t = translated(
     follow: (/** @type {string} */ name) => `Follow ${name}`,
     notARanking:
       "In seating order. Only what was transcribed is counted, and some links will be wrong.",
+    notHeard: "Nothing was transcribed, which may be down to the microphone.",
     unnamedTurns: "This group shares one device, so its turns have no names.",
     selectedLine: "Selected line",
     listen: "Listen",
@@ -98,6 +99,7 @@ export const t = translated(
     repliedTo: (names) => `応えた相手：${names}`,
     follow: (name) => `${name}の発言をたどる`,
     notARanking: "座席順です。文字になった発言だけを数えており、つながりには誤りもあります。",
+    notHeard: "文字になった発言はありません。マイクが原因のこともあります。",
     unnamedTurns: "この班は1台の端末を共有しているため、話者は区別しません。",
     selectedLine: "選択中の発言",
     listen: "聞く",

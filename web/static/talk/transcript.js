@@ -1,6 +1,7 @@
 /** Every line in the order it was said. Blocks of lines are drawn only as they near the view. */
 
-/** @import { GapMarked, TreeNode } from "../kit/protocol.js" */
+/** @import { TreeNode } from "../kit/protocol.js" */
+/** @import { Gap } from "./gaps.js" */
 /** @import { Store } from "../kit/store.js" */
 import { fill, h, whenChanged } from "../kit/dom.js";
 import { clock } from "../kit/i18n.js";
@@ -20,7 +21,7 @@ const GUESSED_ROW = 60;
  * @param {AbortSignal} signal
  */
 export function transcript(store, talk, signal) {
-  /** @type {(TreeNode | GapMarked)[]} */
+  /** @type {(TreeNode | Gap)[]} */
   let entries = [];
   /** @type {Map<string, string>} */
   let floor = new Map();
@@ -36,7 +37,6 @@ export function transcript(store, talk, signal) {
     tabindex: 0,
     role: "group",
     "aria-label": t.transcript,
-    "data-empty": t.noLines,
     onclick: (event) => lineAt(event) && store.select(lineAt(event)),
     onkeydown: (event) => stepThroughLines(store, talk, event),
   });
@@ -55,7 +55,7 @@ export function transcript(store, talk, signal) {
   );
   signal.addEventListener("abort", () => watcher.disconnect());
 
-  /** @param {TreeNode | GapMarked | undefined} entry */
+  /** @param {TreeNode | Gap | undefined} entry */
   const voiceOf = (entry) =>
     entry && "id" in entry ? speakerOf(store, talk, floor.get(entry.id) ?? entry.speaker) : null;
 
@@ -127,9 +127,14 @@ export function transcript(store, talk, signal) {
 
   /** @type {(...values: unknown[]) => void} */
   const redrawIfChanged = whenChanged(update);
+  const sayEmpty = whenChanged((/** @type {string} */ text) =>
+    scroller.setAttribute("data-empty", text),
+  );
   store.subscribe((change) => {
     if (change.all || change.trees.has(talk) || change.debates.has(talk)) update();
-    redrawIfChanged(gapsOf(store, talk).length);
+    redrawIfChanged(gapsOf(store, talk));
+    const over = store.header?.finished && !store.moment.replaying;
+    sayEmpty(over ? t.empty.nothing[1] : t.noLines);
     if (change.selection) unrevealed = store.selected;
     // After the line's editor has taken its share of the height.
     if (unrevealed) requestAnimationFrame(reveal);

@@ -86,7 +86,7 @@ export class Canvas {
    */
   #draw({ layout, sizes }, item, place, above, fresh) {
     const { node, gap, folded } = item;
-    const people = [node?.speaker, gap?.person, ...folded.map((each) => each.speaker)];
+    const people = [node?.speaker, ...(gap?.people ?? []), ...folded.map((each) => each.speaker)];
     const speakers = people.map((person) => speakerOf(this.#store, this.#talk, person ?? ""));
     const key = JSON.stringify([item, place, above, speakers, layout.width]);
     const known = this.#drawn.get(item.id);
@@ -114,6 +114,10 @@ export class Canvas {
     const way = new Set(selected?.node?.gathers);
     for (let item = selected; item; item = holderOf(item.node?.above)) way.add(item.id);
     this.element.classList.toggle("has-selection", selected !== undefined);
+    const lanes = [...way].flatMap((id) => layout.get(id)?.lane ?? []);
+    const middle =
+      layout.left((Math.min(...lanes) + Math.max(...lanes)) / 2) + layout.laneWidth / 2;
+    this.element.style.setProperty("--to-middle", `${lanes.length && layout.width / 2 - middle}px`);
     const newest =
       this.#store.header?.finished && !this.#store.moment.replaying ? null : layout.places.at(-1);
     for (const [id, { element, line }] of this.#drawn) {

@@ -1,6 +1,7 @@
 /** Keeps a layout in step with a talk's lines, moving nothing unless it was changed or removed. */
 
-/** @import { GapMarked, TreeNode } from "../kit/protocol.js" */
+/** @import { TreeNode } from "../kit/protocol.js" */
+/** @import { Gap } from "../talk/gaps.js" */
 /** @import { Layout } from "./layout.js" */
 
 // Measuring is the costly part, so a long talk is laid out over several tasks.
@@ -8,7 +9,7 @@ const BATCH = 40;
 
 /**
  * A bubble or a gap's note, with the acknowledgements that are folded onto it.
- * @typedef {{id: string, node?: TreeNode, gap?: GapMarked, folded: TreeNode[]}} Item
+ * @typedef {{id: string, node?: TreeNode, gap?: Gap, folded: TreeNode[]}} Item
  */
 /** @typedef {{text: string, bare: boolean, height: number}} Size */
 
@@ -31,7 +32,7 @@ export class Forest {
 
   /**
    * Takes in the talk as it now stands.
-   * @param {(TreeNode | GapMarked)[]} entries in order of time
+   * @param {(TreeNode | Gap)[]} entries in order of time
    * @param {boolean} steady when the model changes its mind, redraw the edge and move nothing
    */
   update(entries, steady) {
@@ -61,7 +62,7 @@ export class Forest {
     return false;
   }
 
-  /** @param {TreeNode | GapMarked} entry */
+  /** @param {TreeNode | Gap} entry */
   #collect(entry) {
     if ("reason" in entry) {
       const id = `gap ${entry.reason} ${entry.person} ${entry.start}`;

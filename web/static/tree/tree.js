@@ -108,7 +108,7 @@ export function treeView(store, talk, signal) {
   );
   store.subscribe((change) => {
     if (change.all || change.trees.has(talk)) update();
-    redrawIfChanged(gapsOf(store, talk).length, store.header?.finished, store.moment.replaying);
+    redrawIfChanged(gapsOf(store, talk), store.header?.finished, store.moment.replaying);
     drawNotice(emptiness(store, talk));
     if (change.selection) {
       unrevealed = store.selected;
