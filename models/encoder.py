@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from talktree.core.errors import ModelError
+from talktree.models import card
 from talktree.models.hub import cache_folder, fetch, taking_turns
 
 Floats = NDArray[np.float32]
@@ -60,8 +61,8 @@ class Encoder:
         if not folder.is_dir():
             _convert(base, delta, folder)
         load = partial(ctranslate2.Encoder, str(folder), compute_type="auto", intra_threads=threads)
-        if ctranslate2.get_cuda_device_count():
-            # Many laptops have a card and none of CUDA's libraries, which only a run shows.
+        if card.is_ready():
+            # The card may be too old or too full, which only a run shows.
             with suppress(RuntimeError):
                 self._model = load(device="cuda")
                 self.states([[0, 0]])

@@ -14,6 +14,7 @@ from talktree.models.speech.sound import RATE, Floats
 
 _BATCH = 8
 _MAX_TOKENS = 448
+_FRAMES = 3000
 
 
 class FullWindow:
@@ -21,7 +22,7 @@ class FullWindow:
         self._whisper = WhisperModel(str(folder), device, compute_type="auto", cpu_threads=threads)
         self.multilingual = bool(self._whisper.model.is_multilingual)
         if device == "cuda":
-            # CUDA's libraries load on first use, so only a run shows whether they are there.
+            # The card may be too old or too full, which only a run shows.
             self._encode([np.zeros(RATE, np.float32)])
 
     def read(
@@ -53,6 +54,9 @@ class FullWindow:
         return {tokenizer.tokenizer.token_to_id(name): chance for name, chance in found}
 
     def _encode(self, clips: Sequence[Floats]) -> Any:
-        windows = [np.pad(clip, (0, 30 * RATE - len(clip))) for clip in clips]
-        mels = [self._whisper.feature_extractor(window, padding=0) for window in windows]
-        return self._whisper.encode(np.stack(mels))
+        return self._whisper.encode(np.stack([self.mel(clip) for clip in clips]))
+
+    def mel(self, clip: Floats) -> Floats:
+        """Of the clip padded to 30 s. Every frame of silence is alike, so one is repeated."""
+        spoken = self._whisper.feature_extractor(clip, padding=800)[:, :_FRAMES]
+        return np.pad(spoken, ((0, 0), (0, _FRAMES - spoken.shape[1])), "edge")

@@ -108,13 +108,12 @@ class Recogniser:
 
 
 def _load(model: str, threads: int) -> tuple[Engine, Path]:
-    import ctranslate2
-
+    from talktree.models import card
     from talktree.models.speech.full_window import FullWindow
     from talktree.models.speech.short_window import ShortWindow
 
     ready = conversion.is_faster_whisper(model)
-    if ctranslate2.get_cuda_device_count():
+    if card.is_ready():
         folder = Path(model) if ready else conversion.for_graphics_card(model)
         try:
             return FullWindow(folder, threads, "cuda"), folder

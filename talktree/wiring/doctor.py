@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from talktree.core.errors import TalktreeError
+from talktree.models import card
 from talktree.recorder.files import open_recording
 from talktree.recorder.microphones import list_devices
 from talktree.storage.library import Library
@@ -17,7 +18,7 @@ from talktree.stream.answerer import Answerer
 from talktree.stream.messages import Kind
 from talktree.wiring.capacity import groups_carried, save_capacity
 from talktree.wiring.demo import DEMO
-from talktree.wiring.recognisers import Recogniser, cores, load_all, recognisers
+from talktree.wiring.recognisers import Recogniser, load_all, recognisers
 from talktree.wiring.recordings import first_clips
 
 # A lesson of twelve groups that keeps its audio takes about this much.
@@ -42,6 +43,7 @@ async def examine(
     checks: dict[str, Callable[[], Awaitable[str]]] = {
         "Storage": partial(_storage, home),
         "Wired microphones": _microphones,
+        "Graphics card": _card,
         "Link model": partial(_model, "link", languages[0]),
         **{f"Score model ({each})": partial(_model, "score", each) for each in languages},
         **{f"Whisper {each}": partial(_whisper, home, each) for each in whispers},
@@ -50,7 +52,7 @@ async def examine(
         try:
             yield Finding(subject, await check(), ok=True)
         except TalktreeError as error:
-            yield Finding(subject, str(error), ok=False, needed=check is not _microphones)
+            yield Finding(subject, str(error), ok=False, needed=check not in (_microphones, _card))
 
 
 async def _storage(home: Path) -> str:
@@ -63,6 +65,15 @@ async def _storage(home: Path) -> str:
 
 async def _microphones() -> str:
     return "; ".join(device.label for device in await list_devices()) or "none is plugged in"
+
+
+async def _card() -> str:
+    if card.is_present() and not card.is_ready():
+        raise TalktreeError(
+            "Recognition will not use it without NVIDIA's cuBLAS 12. To add that, run "
+            'pip install ".[cuda]" in talktree\'s folder and environment.'
+        )
+    return "ready" if card.is_ready() else "none with CUDA, so the processor is used"
 
 
 async def _model(kind: Kind, language: str) -> str:
@@ -89,4 +100,4 @@ async def _whisper(home: Path, whisper: str) -> str:
             recogniser.close()
     groups = groups_carried(len(pool) * sum(clip.end - clip.start for clip in clips) / took)
     save_capacity(home, {whisper: groups})
-    return f"carries about {groups} talking groups on these {cores()} cores"
+    return f"carries about {groups} talking groups on this computer"

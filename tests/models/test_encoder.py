@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from transformers import BertConfig, BertForMaskedLM
 
 from talktree.core.errors import ModelError
-from talktree.models import encoder
+from talktree.models import card, encoder
 from talktree.models.weights import load_encoder, save_delta
 
 IDS = [[2, 9, 5000, 3], [2, 3], [2, 7, 7, 11, 3]]
@@ -72,12 +72,12 @@ def test_the_processor_is_used_where_a_card_cannot_be(base, monkeypatch):
 
     class Card:
         def forward_batch(self, *_, **__):
-            raise RuntimeError("Library cublas64_12.dll is not found or cannot be loaded")
+            raise RuntimeError("CUDA failed with error out of memory")
 
     def load(folder, device, **options):
         return Card() if device == "cuda" else real(folder, device, **options)
 
-    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(card, "is_ready", lambda: True)
     monkeypatch.setattr(ctranslate2, "Encoder", load)
     assert np.array_equal(encoder.Encoder(base).states(IDS)[0], want[0])
 

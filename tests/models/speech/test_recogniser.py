@@ -7,10 +7,12 @@ import sys
 import jiwer
 import numpy as np
 import pytest
+from faster_whisper.feature_extractor import FeatureExtractor
 
 from talktree.core.errors import InputError, ModelError
 from talktree.models import hub
 from talktree.models.speech import conversion, short_window
+from talktree.models.speech.full_window import FullWindow
 from talktree.models.speech.recogniser import Recogniser
 from talktree.models.speech.sound import RATE
 from tests.recorder.scenes import at, hiss, line, record, table, words
@@ -122,6 +124,14 @@ def test_faster_whispers_own_engine_reads_the_same_words():
     whisper = Recogniser(str(conversion.for_graphics_card("tiny")))
     assert error(words(14), whisper.transcribe([clip(14), at(1)], "en")[0]) == 0
     assert whisper.detect_language([clip(14)]) == "en"
+
+
+@pytest.mark.parametrize("samples", [1600, 40_001, 30 * RATE - 100, 30 * RATE])
+def test_a_full_window_is_that_of_the_clip_padded_with_silence(samples):
+    engine = FullWindow(conversion.for_graphics_card("tiny"), 1, "cpu")
+    sound = np.resize(line(14), samples)
+    padded = FeatureExtractor()(np.pad(sound, (0, 31 * RATE - samples)))[:, :3000]
+    assert np.abs(engine.mel(sound) - padded).max() < 1e-4
 
 
 def test_an_interrupted_conversion_leaves_nothing_and_the_next_one_works(tmp_path, monkeypatch):
