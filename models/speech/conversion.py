@@ -22,7 +22,7 @@ def is_faster_whisper(model: str) -> bool:
 
 
 def for_processor(model: str) -> Path:
-    return _converted(model, "onnx-4", _write_graphs)
+    return _converted(model, "onnx-5", _write_graphs)
 
 
 def for_graphics_card(model: str) -> Path:

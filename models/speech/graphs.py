@@ -11,39 +11,22 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
+from talktree.models.speech.compact_attention import HEARD, attend, compact
+from talktree.models.speech.graph_writing import HEAD_DEPTH, Graph, number
 from talktree.models.speech.sound import Floats
-
-_HEAD_DEPTH = 64
-_RUNTIME_OPS = {"DynamicQuantizeMatMul", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 Linear = Callable[[str, str], str]
 
 
-class _Graph:
-    """A graph being written. Values are known by name, and layers by their weights' prefix."""
+class _Layers(Graph):
+    """Whisper's layers, each known by its weights' prefix."""
 
     def __init__(self, weights: Mapping[str, Floats], heads: int) -> None:
-        self._weights, self._heads = dict(weights), heads
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[onnx.TensorProto] = []
-        self._inputs: list[onnx.ValueInfoProto] = []
-
-    def input(self, name: str, kind: int = onnx.TensorProto.FLOAT) -> str:
-        self._inputs.append(onnx.helper.make_tensor_value_info(name, kind, None))
-        return name
+        super().__init__(heads)
+        self._weights = dict(weights)
 
     def weight(self, name: str) -> Floats:
         return self._weights[name].astype(np.float32)
-
-    def ops(self, op: str, count: int, *inputs: str | NDArray[Any], **options: Any) -> list[str]:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        outputs = [f"{op}{len(self._nodes)}.{k}" for k in range(count)]
-        domain = "com.microsoft" if op in _RUNTIME_OPS else ""
-        self._nodes.append(onnx.helper.make_node(op, names, outputs, domain=domain, **options))
-        return outputs
-
-    def op(self, op: str, *inputs: str | NDArray[Any], **options: Any) -> str:
-        return self.ops(op, 1, *inputs, **options)[0]
 
     def join(self, name: str, layers: Sequence[str], factor: float = 1) -> str:
         """Define one linear layer that does the work of several."""
@@ -75,19 +58,22 @@ class _Graph:
         """For a few rows, each with its own scale, whatever else is in the batch."""
         levels, scale = self._levels(layer)
         peak = self.op("ReduceMax", self.op("Abs", x), np.array([-1]))
-        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        step, zero = number(1 / 127), np.array(128, np.uint8)
         rounded = self.op("QuantizeLinear", self.op("Div", x, peak), step, zero)
         y = self.op("MatMulIntegerToFloat", rounded, levels, step, scale, zero)
-        return self.op("Sum", self.op("Mul", y, peak), *self._bias(layer))
+        y = self.op("Mul", y, peak)
+        return self.op("Add", y, *bias) if (bias := self._bias(layer)) else y
 
     def self_attention(
-        self, x: str, layer: str, index: int, linear: Linear, bias: str = ""
+        self, x: str, layer: str, index: int, linear: Linear, bias: str = "", parents: str = ""
     ) -> tuple[str, list[str]]:
         """Attends to earlier keys and values too, and returns them with its own appended."""
         normed = self.norm(x, f"{layer}.self_attn_layer_norm")
         joined = self.join(f"{layer}.qkv", [f"{layer}.self_attn.{part}_proj" for part in "qkv"])
         parts = self.ops("Split", 3, linear(normed, joined), axis=-1, num_outputs=3)
-        past = self.input(f"past_key{index}"), self.input(f"past_value{index}")
+        past = [self.input(f"past_{part}{index}") for part in ("key", "value")]
+        if parents:
+            past = [self.op("Gather", states, parents) for states in past]
         options = {"num_heads": self._heads, "unidirectional": int(not bias)}
         mixed, *present = self.ops("MultiHeadAttention", 3, *parts, "", "", bias, *past, **options)
         return self.op("Add", x, linear(mixed, f"{layer}.self_attn.out_proj")), present
@@ -97,35 +83,17 @@ class _Graph:
     ) -> str:
         """`rows` tabulates each clip's rows of `x`, and `places` finds each row in that table."""
         normed = self.norm(x, f"{layer}.encoder_attn_layer_norm")
-        scaled = self.join(f"{layer}.q", [f"{layer}.encoder_attn.q_proj"], _HEAD_DEPTH**-0.5)
-        by_clip = self.op("Gather", self.narrow_linear(normed, scaled), rows)
-        split = self.op("Reshape", by_clip, np.array([0, 0, 0, self._heads, -1]))
-        query = self.op("Transpose", split, perm=[0, 3, 1, 2, 4])
-        # Reading these states is most of a step. With keys stored transposed, a plain product for
-        # each row takes half the time of one for all, or of the runtime's own attention.
-        scores = self.op("MatMul", query, self.input(f"key{index}"))
-        shares = self.op("Softmax", self.op("Add", scores, bias))
-        mixed = self.op("MatMul", shares, self.input(f"value{index}"))
+        scaled = self.join(f"{layer}.q", [f"{layer}.encoder_attn.q_proj"], HEAD_DEPTH**-0.5)
+        query = self.by_head(self.op("Gather", self.narrow_linear(normed, scaled), rows))
+        heard = (self.input(f"{name}{index}", kind) for name, kind in HEARD)
+        mixed = self.op("Transpose", attend(self, query, bias, *heard), perm=[0, 2, 1, 3])
         listed = self.op("Concat", np.array([-1]), self.op("Shape", x, start=1), axis=0)
-        mixed = self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 3, 1, 4]), listed)
-        mixed = self.op("Gather", mixed, places)
+        mixed = self.op("Gather", self.op("Reshape", mixed, listed), places)
         return self.op("Add", x, self.narrow_linear(mixed, f"{layer}.encoder_attn.out_proj"))
 
     def feed_forward(self, x: str, layer: str, linear: Linear) -> str:
         hidden = self.op("Gelu", linear(self.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1"))
         return self.op("Add", x, linear(hidden, f"{layer}.fc2"))
-
-    def by_head(self, x: str) -> str:
-        split = self.op("Reshape", x, np.array([0, 0, self._heads, -1]))
-        return self.op("Transpose", split, perm=[0, 2, 1, 3])
-
-    def serialise(self, outputs: Sequence[str]) -> bytes:
-        helper = onnx.helper
-        results = [helper.make_tensor_value_info(o, onnx.TensorProto.FLOAT, None) for o in outputs]
-        graph = helper.make_graph(self._nodes, "whisper", self._inputs, results, self._constants)
-        opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
-        return bytes(model.SerializeToString())
 
     def _levels(self, layer: str) -> tuple[NDArray[np.int8], Floats]:
         """A linear layer's weights in 8 bits, by input and output, and each output's scale."""
@@ -139,14 +107,13 @@ class _Graph:
     def _bias(self, layer: str) -> list[Floats]:
         return [self.weight(f"{layer}.bias")] if f"{layer}.bias" in self._weights else []
 
-    def _constant(self, value: NDArray[Any]) -> str:
-        self._constants.append(onnx.numpy_helper.from_array(value, f"c{len(self._constants)}"))
-        return self._constants[-1].name
-
 
 def encoder(weights: Mapping[str, Floats], config: Mapping[str, Any]) -> bytes:
-    """Mel frames in; out come the decoder's keys and values, and then the encoder's own."""
-    graph = _Graph(weights, config["encoder_attention_heads"])
+    """Mel frames in; out comes what the decoder is given of them, silence's stand-ins first.
+
+    Then, for making those stand-ins: the decoder's exact keys and values, and the encoder's own.
+    """
+    graph = _Layers(weights, config["encoder_attention_heads"])
     x, bias = graph.input("mel"), graph.input("bias")
     for stride in (1, 2):
         kernel = [graph.weight(f"model.encoder.conv{stride}.{part}") for part in ("weight", "bias")]
@@ -161,34 +128,37 @@ def encoder(weights: Mapping[str, Floats], config: Mapping[str, Any]) -> bytes:
         x = graph.feed_forward(x, layer, graph.wide_linear)
         own += present
     x = graph.norm(x, "model.encoder.layer_norm")
-    heard = [
-        graph.by_head(
-            graph.wide_linear(x, f"model.decoder.layers.{index}.encoder_attn.{part}_proj")
-        )
-        for index in range(config["decoder_layers"])
-        for part in "kv"
-    ]
-    return graph.serialise(heard + own)
+    heard, exact = [], []
+    for index in range(config["decoder_layers"]):
+        for part, kind in (("key", np.uint8), ("value", np.int8)):
+            real = graph.wide_linear(x, f"model.decoder.layers.{index}.encoder_attn.{part[0]}_proj")
+            states = graph.op("Concat", graph.input(f"silent_{part}{index}"), real, axis=1)
+            heard += compact(graph, states, kind)
+            exact.append(real)
+    return graph.serialise(heard + exact + own)
 
 
 def decoder(weights: Mapping[str, Floats], config: Mapping[str, Any]) -> bytes:
     """Embedded tokens in; out come the logits at the positions `wanted`, and the longer past."""
-    graph = _Graph(weights, config["decoder_attention_heads"])
+    graph = _Layers(weights, config["decoder_attention_heads"])
     x, bias = graph.input("embedded"), graph.input("bias")
-    rows, places = (graph.input(name, onnx.TensorProto.INT64) for name in ("rows", "places"))
+    rows, places, parents, wanted = (
+        graph.input(name, onnx.TensorProto.INT64)
+        for name in ("rows", "places", "parents", "wanted")
+    )
     past = []
     for index in range(config["decoder_layers"]):
         layer = f"model.decoder.layers.{index}"
-        x, present = graph.self_attention(x, layer, index, graph.narrow_linear)
+        x, present = graph.self_attention(x, layer, index, graph.narrow_linear, parents=parents)
         x = graph.cross_attention(x, layer, index, bias, rows, places)
         x = graph.feed_forward(x, layer, graph.narrow_linear)
         past += present
-    x = graph.op("Gather", x, graph.input("wanted", onnx.TensorProto.INT64), axis=1)
+    x = graph.op("Gather", x, wanted, axis=1)
     x = graph.norm(x, "model.decoder.layer_norm")
     return graph.serialise([graph.narrow_linear(x, "model.decoder.embed_tokens"), *past])
 
 
 def row_sums(width: int) -> bytes:
     """The encoder's kind of product, with the largest weights that it allows."""
-    graph = _Graph({"sums.weight": np.ones((width, width), np.float32)}, heads=1)
+    graph = _Layers({"sums.weight": np.ones((width, width), np.float32)}, heads=1)
     return graph.serialise([graph.wide_linear(graph.input("rows"), "sums")])

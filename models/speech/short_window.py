@@ -6,7 +6,6 @@ Each cluster's mean stands in for it, weighted by how many of its positions come
 """
 
 import json
-import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -15,8 +14,10 @@ from typing import Any
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
+from numpy.typing import NDArray
 
 from talktree.models.speech.beam import Beam
+from talktree.models.speech.compact_attention import HEARD
 from talktree.models.speech.reading import Reading, token_limit
 from talktree.models.speech.runtime import session
 from talktree.models.speech.sound import Floats
@@ -31,7 +32,7 @@ _SILENT = _LOUDEST - 2
 """Each clip's mel levels are shifted to this range, so that one silence suits them all."""
 _NEVER = -1e4
 _BATCH = 12
-_BATCH_BYTES = 250e6
+_BATCH_BYTES = 120e6
 
 
 def _named(prefix: str, states: Sequence[Floats] | Floats) -> dict[str, Floats]:
@@ -53,10 +54,11 @@ def write_silence(folder: Path) -> None:
     inputs = _named("past_", _no_past(config, "encoder", 1))
     inputs["mel"] = np.full((1, config["num_mel_bins"], 2 * _WINDOW), _SILENT, np.float32)
     inputs["bias"] = np.zeros((1, 1, _WINDOW, _WINDOW), np.float32)
-    outputs = session(folder / "encoder.onnx", 1).run(None, inputs)
     split = 2 * config["decoder_layers"]
+    inputs |= _named("silent_", np.zeros((split, 1, 0, config["d_model"]), np.float32))
+    outputs = session(folder / "encoder.onnx", 1).run(None, inputs)[2 * split :]
     for half, states in (("decoder", outputs[:split]), ("encoder", outputs[split:])):
-        keys = np.concatenate([head for layer in states[::2] for head in layer[0]], axis=1)
+        keys = np.moveaxis(np.stack(states[::2]), -2, 0).reshape(_WINDOW, -1)
         kinds = KMeans(_STAND_INS, random_state=0).fit(keys[_REAL_SILENCE:])
         members = kinds.labels_ == np.arange(_STAND_INS)[:, None]
         means = members / members.sum(1, keepdims=True, dtype=np.float32)
@@ -87,7 +89,8 @@ class ShortWindow:
         self._decoder_silence = _Silence(folder / "decoder-silence.npz")
         self._tokens = np.load(folder / "tokens.npy", mmap_mode="r")
         self._positions = np.load(folder / "positions.npy").astype(np.float32)
-        self._scratch = np.zeros(0, np.float32)
+        layers = range(self._config["decoder_layers"])
+        self._heard = [f"{name}{layer}" for layer in layers for name, _ in HEARD]
         self.multilingual = len(self._tokens) >= 51865
 
     def read(
@@ -109,7 +112,7 @@ class ShortWindow:
 
     def _batches(self, clips: Sequence[Floats]) -> Iterator[list[int]]:
         """Indices of clips of like length, few enough that their states stay small."""
-        state_bytes = self._decoder_silence.states[..., 0, :].nbytes
+        state_bytes = self._decoder_silence.states[..., 0, :].size
         waiting = sorted(range(len(clips)), key=lambda k: -len(clips[k]))
         while waiting:
             longest = _length(clips[waiting[0]]) + _STAND_INS
@@ -118,29 +121,24 @@ class ShortWindow:
             yield batch
             del waiting[: len(batch)]
 
-    def _encode(self, clips: Sequence[Floats]) -> list[Floats]:
-        """The decoder's keys (transposed) and values, then the bias that weights or hides them."""
-        stand_ins = self._decoder_silence.states
-        _, _, heads, first, depth = stand_ins.shape
-        size = first + max(map(_length, clips))
-        shape = len(stand_ins), len(clips), heads, size, depth
-        # Fresh memory costs as much as a tenth of the work. Stale numbers are hidden by the bias.
-        if len(self._scratch) < math.prod(shape):
-            self._scratch = np.zeros(math.prod(shape), np.float32)
-        heard = list(self._scratch[: math.prod(shape)].reshape(shape))
-        heard[::2] = [keys.reshape(len(clips), heads, depth, size) for keys in heard[::2]]
+    def _encode(self, clips: Sequence[Floats]) -> list[NDArray[Any]]:
+        """What the decoder is given of each clip, then the bias that weights or hides states."""
+        size = _STAND_INS + max(map(_length, clips))
         bias = np.full((len(clips), 1, 1, size), _NEVER, np.float32)
-        wanted = [output.name for output in self._encoder.get_outputs()[: len(heard)]]
+        wanted = [output.name for output in self._encoder.get_outputs()[: len(self._heard)]]
+        inputs = _named("past_", self._encoder_silence.states)
+        inputs |= _named("silent_", self._decoder_silence.states)
+        heard: list[NDArray[Any]] = []
         for row, clip in enumerate(clips):
             length = _length(clip)
-            inputs = _named("past_", self._encoder_silence.states)
             inputs["mel"] = self._mel(clip, 2 * length)[None]
             inputs["bias"] = np.tile(self._encoder_silence.bias(length), (1, 1, length, 1))
             outputs = self._encoder.run(wanted, inputs)
-            for k, real in enumerate(outputs):
-                states = heard[k][row] if k % 2 else heard[k][row].mT
-                states[:, :first], states[:, first : first + length] = stand_ins[k], real
-            bias[row, 0, 0, : first + length] = self._decoder_silence.bias(length)
+            # The first clip is the longest.
+            heard = heard or [np.zeros((len(clips), *o.shape[1:]), o.dtype) for o in outputs]
+            for table, output in zip(heard, outputs, strict=True):
+                table[row, :, : output.shape[2]] = output[0]
+            bias[row, 0, 0, : _STAND_INS + length] = self._decoder_silence.bias(length)
         return [*heard, bias]
 
     def _mel(self, clip: Floats, frames: int) -> Floats:
@@ -154,20 +152,24 @@ class ShortWindow:
         tokens: list[list[int]],
         counts: list[int],
         wanted: list[int],
-        heard: Sequence[Floats],
+        heard: Sequence[NDArray[Any]],
         past: list[Floats],
+        parents: Sequence[int] = (),
     ) -> tuple[Floats, list[Floats]]:
-        """Each clip of `heard` has as many rows of `tokens` and `past` as `counts` says."""
+        """Each clip of `heard` has as many rows of `tokens` as `counts` says.
+
+        `parents` says which row of `past` each carries on, by default the one in its place.
+        """
         start = past[0].shape[2]
         used = np.arange(max(counts)) < np.array(counts)[:, None]
         inputs = {
             "embedded": self._tokens[tokens] + self._positions[start : start + len(tokens[0])],
             "rows": used.cumsum().reshape(used.shape) - 1,
             "places": np.flatnonzero(used),
+            "parents": np.array(parents or range(len(tokens))),
             "wanted": np.array(wanted),
         }
-        *shared, inputs["bias"] = (state[:, :, None] for state in heard)
-        states = _named("", shared) | _named("past_", past)
+        states = dict(zip([*self._heard, "bias"], heard, strict=True)) | _named("past_", past)
         logits, *past = self._decoder.run(None, inputs | states)
         return logits, past
 
@@ -199,11 +201,10 @@ class ShortWindow:
             if not unfinished:
                 break
             rows = [firsts[at] + g.parent for at, beam in enumerate(unfinished) for g in beam.open]
-            if rows != list(range(len(logits))):
-                past = [state[rows] for state in past]
             heard = [state[: len(unfinished)] for state in heard]
             tokens = [guess.tokens[-1:] for beam in unfinished for guess in beam.open]
-            logits, past = self._step(tokens, [len(b.open) for b in unfinished], [-1], heard, past)
+            counts = [len(beam.open) for beam in unfinished]
+            logits, past = self._step(tokens, counts, [-1], heard, past, rows)
         return [
             Reading(best.tokens, best.mean_score, silent)
             for best, silent in zip(map(Beam.best, beams), no_speech, strict=True)
