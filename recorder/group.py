@@ -60,11 +60,11 @@ class Group:
     def rivals(self, track: Track) -> list[Track]:
         return [other for other in self.tracks if other is not track]
 
-    def could_cut(self) -> bool:
-        """Whether enough audio has come in for an open utterance to have ended."""
+    def could_have_news(self) -> bool:
+        """Whether enough audio has come in for an open utterance to have paused or ended."""
         return any(
             segmenter.open
-            and track.heard // FRAME - LAG - track.segmented >= segmenter.frames_to_cut
+            and track.heard // FRAME - LAG - track.segmented >= segmenter.frames_to_news
             for track in self.tracks
             for segmenter in [self._anyone if self._shared else track.segmenter]
         )
@@ -121,6 +121,16 @@ class Group:
     def open_clip(self, track: Track) -> Clip | None:
         span = self.open_span(track)
         return self._clip(track, span) if span and _has_voice(track, span) else None
+
+    def pausing_since(self, track: Track) -> float | None:
+        span = track.segmenter.open_span() if track.segmenter.pausing else None
+        return span.end * FRAME_S if span and not self._shared else None
+
+    def ending_clip(self, track: Track) -> Clip | None:
+        """What `cut` will most likely give, if the track's pause goes on."""
+        span = track.segmenter.open_span()
+        span = span and self._utterance(track, span)
+        return self._clip(track, span) if span else None
 
     def _owned(self, track: Track, first: int, last: int) -> NDArray[np.bool_]:
         """A weak claim that nobody contests is enough here. `_utterance` judges the whole."""

@@ -11,7 +11,7 @@ from talktree.recorder.track import Track
 __all__ = ["RATE", "Clip", "Recorder"]
 
 _DOZE_S = 0.25
-"""Short blocks cost far more, so a group waits this long unless an utterance could end."""
+"""Short blocks cost far more, so a group waits this long unless an utterance could pause."""
 
 
 class Recorder:
@@ -51,7 +51,7 @@ class Recorder:
         self._now = now
         for id, (track, _) in self._seats.items():
             self._arrivals[id].note(now, track.heard)
-        groups = [g for g in self._groups.values() if now >= g.dozes_until or g.could_cut()]
+        groups = [g for g in self._groups.values() if now >= g.dozes_until or g.could_have_news()]
         for group in groups:
             group.dozes_until = now + _DOZE_S
         return self._work(groups, closing=False)
@@ -89,6 +89,18 @@ class Recorder:
             return None
         heard, group = self._seats[track]
         return group.open_clip(heard)
+
+    def pausing(self) -> dict[str, float]:
+        """The tracks whose utterance may be over, and when each fell silent."""
+        found = {id: group.pausing_since(track) for id, (track, group) in self._seats.items()}
+        return {id: since for id, since in found.items() if since is not None}
+
+    def ending_clip(self, track: str) -> Clip | None:
+        """The clip that a pausing track will most likely give, unless it speaks on."""
+        if track not in self._seats:
+            return None
+        heard, group = self._seats[track]
+        return group.ending_clip(heard)
 
     def _work(self, groups: list[Group], closing: bool) -> list[Clip]:
         """Go in strides, so that a backlog of any length needs no longer tapes."""

@@ -47,10 +47,20 @@ class Segmenter:
         return bool(self._speech)
 
     @property
-    def frames_to_cut(self) -> int:
+    def _frames_to_cut(self) -> int:
         """How many more frames, if all are silent, would end the open span."""
         spoken = len(self._speech) - self._silence
         return (BREATH if spoken >= LONG else PAUSE) - self._silence
+
+    @property
+    def pausing(self) -> bool:
+        """Whether the open span has all the frames that it will have, unless speech goes on."""
+        return self.open and self._silence >= TRAIL
+
+    @property
+    def frames_to_news(self) -> int:
+        """How many more frames, if all are silent, would make it pause, or else end the span."""
+        return self._frames_to_cut if self.pausing else TRAIL - self._silence
 
     def push(self, start: int, speech: Sequence[bool], levels: Sequence[float]) -> list[Span]:
         """Take the next frames, the first being number `start`; return the spans that they end."""
@@ -63,7 +73,7 @@ class Segmenter:
             self._speech.append(speaking)
             self._levels.append(level)
             self._silence = 0 if speaking else self._silence + 1
-            if self.frames_to_cut <= 0:
+            if self._frames_to_cut <= 0:
                 spans += self.close()
             elif len(self._speech) >= LONGEST:
                 spans += self._force_cut()

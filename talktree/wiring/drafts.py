@@ -18,7 +18,7 @@ from talktree.wiring.session import Session
 LOOK_EVERY_S = 0.2
 # Nobody's draft is redone until they have said this much more.
 NEW_SPEECH_S = 1.0
-# Load is the share of recent ticks at which speech was waiting to be transcribed.
+# Load is the share of recent ticks at which final text was waiting or being made.
 LOAD_TICKS = 100
 MAX_LOAD = 0.3
 
@@ -43,7 +43,9 @@ class Drafts:
     def added_to(self, seats: dict[str, SeatPulse]) -> dict[str, SeatPulse]:
         """Call it straight after each step of listening, so that it sees every cut that is made."""
         waiting = self._session.state.waiting
-        self._load += (bool(waiting) - self._load) / LOAD_TICKS
+        # Drafts are made by the last recogniser, and reading ahead prefers the first.
+        busy = bool(waiting) or not all(recogniser.is_idle for recogniser in self._pool[:-1])
+        self._load += (busy - self._load) / LOAD_TICKS
         self._speaking = [person for person, seat in seats.items() if seat.speaking]
         for person, draft in list(self._drafts.items()):
             cuts = (c for c in waiting.values() if c.speaker == person and c.end > draft.start)
@@ -93,7 +95,7 @@ class Drafts:
         # The final text meets the same fault, and reports it.
         with suppress(CallFailedError, TalktreeError):
             whisper, recogniser = settings.models.whisper or "base", self._pool[-1]
-            async with recogniser.drafting:
+            async with recogniser.aside:
                 _, (text,) = await recogniser.transcribe(
                     whisper, [clip.samples], settings.language, settings.words
                 )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,18 +23,27 @@ MAX_UNSAVED_CLIPS = 1000
 
 
 class Listening:
-    """One session's recorder, which follows the session's seating."""
+    """One session's recorder, which follows the session's seating.
 
-    def __init__(self, session: Session, recorder: Recorder) -> None:
+    `on_cut` is told of each clip and its line as they are stored.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        recorder: Recorder,
+        on_cut: Callable[[Clip, str], None] = lambda *_: None,
+    ) -> None:
         # The recorder's matrices are small, and a second BLAS thread would spin on Whisper's core.
         threadpool_limits(1, "blas")
-        self._session, self._recorder = session, recorder
+        self._session, self._recorder, self._on_cut = session, recorder, on_cut
         self._restart = Restart(session.state)
         self._turn = asyncio.Lock()
         self._groups: dict[str, list[str]] = {}
         self._unsaved: deque[Clip] = deque()
         self._lost: list[ev.GapMarked] = []
         self.speaking: set[str] = set()
+        self.pausing: dict[str, float] = {}
 
     async def step(self, blocks: Iterable[Block], now: float, flush: bool = False) -> None:
         """Hear `blocks`, and store what can be cut by `now`. `flush` closes all open speech.
@@ -49,6 +58,7 @@ class Listening:
             session.heard_until = {talk: now if t is None else t for talk, t in open_since.items()}
             talking = (groups[talk] for talk, since in open_since.items() if since is not None)
             self.speaking = {p for group in talking for p in group if recorder.is_speaking(p)}
+            self.pausing = recorder.pausing()
             self._spool()
 
     async def forget(self, people: Iterable[str]) -> None:
@@ -58,6 +68,10 @@ class Listening:
     async def open_clip(self, person: str) -> Clip | None:
         async with self._turn:
             return self._recorder.open_clip(person)
+
+    async def ending_clip(self, person: str) -> Clip | None:
+        async with self._turn:
+            return self._recorder.ending_clip(person)
 
     def _advance(
         self, groups: dict[str, list[str]], blocks: Iterable[Block], now: float, flush: bool
@@ -97,6 +111,7 @@ class Listening:
             # No erasure could find audio that the log does not name.
             session.clips.delete([cut.line])
             raise
+        self._on_cut(clip, cut.line)
 
     def _was_erased(self, clip: Clip, talk: str) -> bool:
         """Words can still be on their way, from a device or the recorder, when they are erased."""

@@ -31,7 +31,8 @@ class Recogniser:
         self._threads = threads
         self._process = ModelProcess()
         self._calls = 0
-        self.drafting = asyncio.Lock()
+        # Held during work on speech that has not been cut yet.
+        self.aside = asyncio.Lock()
 
     @property
     def is_idle(self) -> bool:

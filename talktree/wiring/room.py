@@ -16,6 +16,7 @@ from talktree.wiring.beat import Beat
 from talktree.wiring.drafts import Drafts
 from talktree.wiring.listening import Block, Listening, publish_pulse
 from talktree.wiring.outages import Outages
+from talktree.wiring.read_ahead import ReadAhead
 from talktree.wiring.recognisers import Recogniser
 from talktree.wiring.restart import Restart
 from talktree.wiring.seat import DISCONNECTED_AFTER_S, Seat
@@ -32,6 +33,7 @@ class Room:
         self.session = session
         self.wired = Wired(session, self.hear)
         self._drafts = Drafts(session, recognisers)
+        self._ahead = ReadAhead(session, recognisers)
         self._seats: dict[str, Seat] = {}
         self._outages, self._beat = Outages(self._seats), Beat()
         self._blocks: list[Block] = []
@@ -82,9 +84,12 @@ class Room:
     async def run(self) -> None:
         """Listen until the session is stopped, or this is cancelled, and cut the last words."""
         session = self.session
-        listening = self._listening = Listening(session, await asyncio.to_thread(Recorder))
+        recorder = await asyncio.to_thread(Recorder)
+        listening = self._listening = Listening(session, recorder, self._ahead.note_cut)
         async with self.wired.listening(), asyncio.TaskGroup() as beside:
-            drafting = beside.create_task(self._drafts.run(listening))
+            spare = [
+                beside.create_task(each.run(listening)) for each in (self._drafts, self._ahead)
+            ]
             try:
                 await self._listen(listening)
             except asyncio.CancelledError:
@@ -92,7 +97,8 @@ class Room:
                 with suppress(Exception):
                     await self._step(listening, self._blocks[:], flush=True)
                 raise
-            drafting.cancel()
+            for task in spare:
+                task.cancel()
         for person, seat in self._seats.items():
             self._note_gap(person, seat, self._stopped_at)
         self._record_gaps()

@@ -1,5 +1,6 @@
 """A session on this computer's disk. Every event is stored before anyone can see it."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -10,14 +11,21 @@ from talktree.storage.clips import Clips
 from talktree.storage.log import Log, read_entries
 from talktree.wiring.watched import Watched
 
+# It gives the model's name and the one text, or None if it failed.
+Reading = asyncio.Task[tuple[str, list[str]] | None]
+
 
 class Session(Watched):
-    """`heard_until` gives, for each talk still being heard, when speech may be missing from."""
+    """`heard_until` gives, for each talk still being heard, when speech may be missing from.
+
+    `read_ahead` holds the waiting lines whose recognition began before they were cut.
+    """
 
     def __init__(self, folder: Path, log: Log | None = None) -> None:
         super().__init__(folder.name, read_entries(folder))
         self.folder, self.clips = folder, Clips(folder)
         self.heard_until: dict[str, float] = {}
+        self.read_ahead: dict[str, Reading] = {}
         self._log = log
 
     @classmethod

@@ -27,13 +27,26 @@ class Transcribing:
     async def run(self) -> None:
         self._busy.clear()
         async with asyncio.TaskGroup() as workers:
+            workers.create_task(self._collect())
             for recogniser in self._pool:
                 workers.create_task(self._work(recogniser))
 
+    async def _collect(self) -> None:
+        """Store what was read ahead. A line whose reading failed waits like any other."""
+        session = self._session
+        while True:
+            change = session.change()
+            for line in [line for line, reading in session.read_ahead.items() if reading.done()]:
+                reading, cut = session.read_ahead.pop(line), session.state.waiting.get(line)
+                if cut and not reading.cancelled() and (heard := reading.result()):
+                    self._store([cut], *heard)
+                session.notify()
+            await change.wait()
+
     async def _work(self, recogniser: Recogniser) -> None:
         while True:
-            # While this recogniser makes a draft, final text goes to one that is free.
-            async with recogniser.drafting:
+            # Until this recogniser is back, waiting clips go to one that is free.
+            async with recogniser.aside:
                 change, batch = self._session.change(), self._next_batch()
             if batch:
                 lines = {cut.line for cut in batch}
@@ -47,11 +60,12 @@ class Transcribing:
         """Each talk's oldest clip in turn, so that under overload no group starves another."""
         talks = [talk for talk in self._session.state.talks.values() if talk.waiting]
         talks.sort(key=lambda talk: self._served.get(talk.id, 0))
-        queues = ((c for c in talk.waiting.values() if c.line not in self._busy) for talk in talks)
+        taken = self._busy | self._session.read_ahead.keys()
+        queues = ((c for c in talk.waiting.values() if c.line not in taken) for talk in talks)
         in_turn = (cut for row in zip_longest(*queues) for cut in row if cut)
         # Clips that are cut together are shared among the recognisers that are free.
         free = max(1, sum(recogniser.is_idle for recogniser in self._pool))
-        share = math.ceil((len(self._session.state.waiting) - len(self._busy)) / free)
+        share = math.ceil((len(self._session.state.waiting) - len(taken)) / free)
         batch = list(islice(in_turn, min(max(1, share), BATCH_CLIPS)))
         self._batches += 1
         self._served |= {cut.talk: self._batches for cut in batch}

@@ -27,7 +27,7 @@ class Whisper:
     is_idle = False
 
     def __init__(self):
-        self.drafting, self.poison, self.broken = asyncio.Lock(), set(), False
+        self.aside, self.poison, self.broken = asyncio.Lock(), set(), False
 
     async def load(self, whisper, language):
         if self.broken:

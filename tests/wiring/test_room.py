@@ -195,7 +195,7 @@ def test_a_stuck_recogniser_leaves_sockets_and_pages_answering(server):
     until(lambda: session.pulse.talks["t1"].waiting == 1)
     assert server.http.get("/api/seats").status_code == 200
     server.call(held.released.set)
-    assert [line.text for line in finish(server, session)] == ["final"]
+    assert [line.speaker for line in finish(server, session)] == ["p1"]
 
 
 def test_idle_microphones_cost_no_recognition(server):

@@ -10,7 +10,7 @@ class Echo:
     """Hears each clip's own name, once it is let go."""
 
     def __init__(self, held=False):
-        self.drafting, self.let_go, self.batches = asyncio.Lock(), asyncio.Event(), []
+        self.aside, self.let_go, self.batches = asyncio.Lock(), asyncio.Event(), []
         self.is_idle = True
         if not held:
             self.let_go.set()
