@@ -8,20 +8,18 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from talktree.exports.formats import EXPORTS
 from talktree.readers.transcript import read_transcript
 from tests.builders import Story, whole_class
 
-T = TypeVar("T")
 READABLE = ("xlsx", "csv", "jsonl", "vtt")
 WORDS = ("metal", "heat", "conductor", "insulator", "temperature", "magnet")
 # Groups and the lines of each: a 50-minute lesson, a longer one and a larger one.
 SIZES = ((12, 667), (12, 6670), (120, 667))
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     began = time.process_time()
     return work(), time.process_time() - began
 

@@ -45,7 +45,7 @@ class Lesson:
         talks = map(json.loads, reference.read_text("utf-8").splitlines())
         return cls(language, seconds, tracks, {talk["id"]: talk for talk in talks})
 
-    def repeated(self, times: int) -> "Lesson":
+    def repeated(self, times: int) -> Lesson:
         """The same talk over and over, for a long lesson that fits in memory."""
         reference = {
             name: talk

@@ -19,13 +19,14 @@ from typing import Any
 
 import jiwer
 import numpy as np
-from faster_whisper import BatchedInferencePipeline, WhisperModel, decode_audio
+from faster_whisper import BatchedInferencePipeline, WhisperModel
 from threadpoolctl import threadpool_limits
 from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
 
 from talktree.models.speech import conversion
 from talktree.models.speech.recogniser import Recogniser
 from talktree.models.speech.sound import RATE, Floats
+from talktree.recorder.decoding import decode
 from talktree.recorder.recorder import Clip, Recorder
 
 READ_SPEECH = ("librispeech-other", "speechocean762", "common-voice-ja")
@@ -37,6 +38,10 @@ ENGLISH = EnglishTextNormalizer({})
 def manifest(folder: Path) -> list[dict[str, Any]]:
     lines = (folder / "manifest.jsonl").read_text("utf-8").splitlines()
     return [row | {"audio": str(folder / row["audio"])} for row in map(json.loads, lines)]
+
+
+def decode_audio(file: str) -> Floats:
+    return np.concatenate(list(decode(Path(file), 0)), axis=1).mean(axis=0)
 
 
 def error_rate(said: list[str], heard: list[str], language: str) -> float:

@@ -5,16 +5,13 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from talktree.core.errors import InputError, ModelError
-
-Example = TypeVar("Example")
-Batch = TypeVar("Batch")
 
 CHECKPOINT_EVERY_S = 120
 _BATCHES_PER_BUCKET = 50
@@ -48,7 +45,7 @@ def autocast() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported())
 
 
-def bucketed(
+def bucketed[Example](
     examples: Sequence[Example], length: Callable[[Example], int], size: int, rng: random.Random
 ) -> list[list[Example]]:
     """One epoch in shuffled batches of like length, so that little of the work is padding."""
@@ -61,7 +58,7 @@ def bucketed(
     return batches
 
 
-def fit(
+def fit[Batch](
     model: torch.nn.Module,
     batches: Sequence[Batch],
     loss: Callable[[Batch], torch.Tensor],

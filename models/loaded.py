@@ -28,7 +28,7 @@ def score(choice: ModelChoice, questions: Sequence[ScoreQuestion]) -> tuple[str,
 
 
 @lru_cache(maxsize=2)
-def recogniser(whisper: str, threads: int) -> "Recogniser":
+def recogniser(whisper: str, threads: int) -> Recogniser:
     from talktree.models.speech.recogniser import Recogniser
 
     return Recogniser(whisper, threads=threads)
@@ -40,14 +40,14 @@ def _linker(
     threshold: float | Literal["strict"] | None,
     alpha: float | None,
     floor: float | None,
-) -> "Linker":
+) -> Linker:
     from talktree.models.link.linker import Linker
 
     return Linker(Path(folder) if folder else None, threshold=threshold, alpha=alpha, floor=floor)
 
 
 @lru_cache(maxsize=2)
-def _scorer(folder: str | None) -> "Scorer":
+def _scorer(folder: str | None) -> Scorer:
     from talktree.models.score.scorer import Scorer
 
     return Scorer(Path(folder) if folder else None)

@@ -8,11 +8,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from talktree.core.errors import TalktreeError
-
-T = TypeVar("T")
 
 
 class CallFailedError(Exception):
@@ -28,7 +26,7 @@ class ModelProcess:
         self._child: tuple[BaseProcess, Any] | None = None
         self._closed = False
 
-    async def call(self, function: Callable[..., T], *args: Any, limit_s: float | None) -> T:
+    async def call[T](self, function: Callable[..., T], *args: Any, limit_s: float | None) -> T:
         """`function` must be importable. Its TalktreeError is raised here as it is."""
         loop = asyncio.get_running_loop()
         outcome = await loop.run_in_executor(self._calls, self._exchange, function, args, limit_s)
@@ -44,7 +42,9 @@ class ModelProcess:
         self._calls.shutdown()
         self._end()
 
-    def _exchange(self, function: Callable[..., T], args: object, limit_s: float | None) -> object:
+    def _exchange(
+        self, function: Callable[..., object], args: object, limit_s: float | None
+    ) -> object:
         if self._child is None:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
@@ -61,7 +61,7 @@ class ModelProcess:
             if pipe.poll(limit_s):
                 return pipe.recv()
             reason = "timed out"
-        except (EOFError, OSError):
+        except EOFError, OSError:
             reason = "crashed"
         self._end()
         return CallFailedError(reason)
@@ -83,7 +83,7 @@ def _serve(pipe: Connection) -> None:
         while True:
             function, args = pipe.recv()
             pipe.send(_outcome(function, args))
-    except (EOFError, OSError):
+    except EOFError, OSError:
         return
 
 

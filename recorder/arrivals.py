@@ -32,7 +32,7 @@ class Arrivals:
             self._marks[-1][0], now if self._first_noted is None else self._first_noted
         )
 
-    def overdue(self, now: float, neighbour: "Arrivals") -> int:
+    def overdue(self, now: float, neighbour: Arrivals) -> int:
         """The frame up to which this track has waited long enough for `neighbour`."""
         backlog = self._marks[0][1] / RATE < now - 2 * LONG_PATIENCE_S
         if backlog or neighbour.quiet_for(now) < PATIENCE_S:

@@ -24,7 +24,7 @@ def _opened(path: Path) -> Iterator[Any]:
         if not path.stat().st_size:
             raise InputError(f"{path} is empty.")
         options = {"format_whitelist": _DEMUXERS}
-        with av.open(str(path.resolve()), options=options, metadata_errors="ignore") as container:
+        with av.open(path, options=options) as container:
             yield container
     except (av.FFmpegError, OSError) as error:
         raise InputError(f"{path} cannot be read as audio or video: {error.strerror}.") from error

@@ -79,7 +79,7 @@ class Microphones:
                 await self._listen(device, channels)
             except DeviceError as error:
                 self._troubles[device] = str(error)
-            except (EOFError, TimeoutError):
+            except EOFError, TimeoutError:
                 self._troubles[device] = f"{device.label} has stopped sending sound."
             if device.twin is not None:
                 self._troubles[device] += " Others have the same name, so choose it again."

@@ -26,7 +26,7 @@ class Span:
     first: int
     last: int
 
-    def within(self, start: int, end: int) -> "Span":
+    def within(self, start: int, end: int) -> Span:
         """The part whose speech lies between these frames."""
         start, end = max(self.start, start), min(self.end, end)
         return Span(start, end, max(self.first, start - LEAD), min(self.last, end + TRAIL))

@@ -45,7 +45,7 @@ class Server:
     tls: ssl.SSLContext | None
 
     @classmethod
-    async def at(cls, link: str, fingerprint: str | None = None) -> "Server":
+    async def at(cls, link: str, fingerprint: str | None = None) -> Server:
         """`fingerprint` is the SHA-256 of a certificate that no authority vouches for."""
         try:
             parts = urlsplit(link if "://" in link else f"https://{link}")
@@ -164,7 +164,7 @@ class Sender:
             except InvalidStatus as refused:
                 if refused.response.status_code in (401, 403):
                     raise DeviceError("This link no longer works. Ask for a new one.") from None
-            except (OSError, WebSocketException):
+            except OSError, WebSocketException:
                 pass
             finally:
                 self.status = None

@@ -30,7 +30,7 @@ def add_agent(app: Any, requests: Any, responses: Any, answerer: Answerer) -> No
         async for key, value in stream.items():
             try:
                 request = msgspec.json.decode(value or b"", type=Request)
-            except (ValueError, RecursionError, msgspec.DecodeError):
+            except ValueError, RecursionError, msgspec.DecodeError:
                 # An agent that raises is restarted, and stalls every group meanwhile.
                 log.warning("Set aside a malformed request")
                 continue

@@ -30,7 +30,7 @@ class Broker:
     password: str | None = field(default=None, repr=False)
 
     @classmethod
-    def parse(cls, address: str) -> "Broker":
+    def parse(cls, address: str) -> Broker:
         """`kafka://host:port,...`, or `kafkas://` for TLS. Secrets come from the environment."""
         scheme, _, hosts = address.rpartition("://")
         if scheme not in ("", "kafka", "kafkas") or not hosts or "@" in hosts:

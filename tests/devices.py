@@ -17,6 +17,7 @@ from talktree.core.microphone_protocol import RATE, Frame
 from talktree.wiring.engines import Engines
 from talktree.wiring.recognisers import Recogniser, _transcribe
 from talktree.wiring.transcribing import Transcribing
+from tests.recorder.scenes import track
 
 BLOCK = RATE // 10
 PATIENCE_S = 120
@@ -98,10 +99,7 @@ def overhear(server):
 @cache
 def speech(speaker, start, end):
     """The demo's synthetic voices."""
-    from faster_whisper import decode_audio
-
-    samples = decode_audio(str(DEMO / "discussion" / f"{speaker}.opus"))
-    return samples[round(start * RATE) : round(end * RATE)]
+    return track("discussion", speaker)[round(start * RATE) : round(end * RATE)]
 
 
 def hiss(seconds, level=0.0003):

@@ -55,7 +55,7 @@ class Opening:
 
     options: NetworkOptions
     secret: str
-    certificate: "Certificate"
+    certificate: Certificate
     reached_by: set[str] = field(default_factory=set)
 
     @property
@@ -143,7 +143,7 @@ class Network:
     def _live(self) -> str | None:
         return self._host.room.session.id if self._host.room else None
 
-    def _certificate(self, options: NetworkOptions) -> "Certificate":
+    def _certificate(self, options: NetworkOptions) -> Certificate:
         from talktree.web.network_identity import own_certificate, read_certificate
 
         if options.certificate is None:

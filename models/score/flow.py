@@ -24,7 +24,7 @@ _REWORDING = (0.8, 0.95)
 class Column:
     """`fresh` counts, for each passage, the terms that add something to the debate so far."""
 
-    before: "Column | None"
+    before: Column | None
     motion: Gist
     speech: HeardSpeech
     gists: tuple[Gist, ...]
@@ -49,7 +49,7 @@ class Column:
         pairs = zip(self.gists, self.placed, strict=True)
         return " ".join(gist.text.strip() for gist, on in pairs if point in (None, on))
 
-    def earlier(self) -> list["Column"]:
+    def earlier(self) -> list[Column]:
         columns, column = [], self.before
         while column:
             columns.append(column)

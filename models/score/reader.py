@@ -45,7 +45,7 @@ class Reader(nn.Module):
             nn.init.zeros_(value)
 
     @classmethod
-    def trained(cls, kind: str, delta: Path) -> "Reader":
+    def trained(cls, kind: str, delta: Path) -> Reader:
         reader = cls(kind)
         add_delta(reader, delta)
         with autocast():

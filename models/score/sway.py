@@ -63,7 +63,7 @@ class Sway(nn.Module):
         self.slope = nn.Parameter(torch.tensor(QUALITY_SLOPE, dtype=torch.float64))
         self.taste = nn.Parameter(torch.zeros(DIMENSIONS, dtype=torch.float64))
 
-    def fork(self) -> "Sway":
+    def fork(self) -> Sway:
         return copy.deepcopy(self, {id(self._readings): self._readings})
 
     def forward(self, ledger: Ledger) -> tuple[Tensor, Tensor, Tensor]:

@@ -5,16 +5,16 @@ python -m talktree.models.speech.ownership_training FOLDER_OF_SPEECH_CLIPS
 
 from pathlib import Path
 
+import av
 import click
 import numpy as np
 import torch
-from faster_whisper import decode_audio
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from talktree.models.speech import rooms
 from talktree.models.speech.ownership import CONTRAST, LAG, POOLING, REGIONS, STATE, WEIGHTS
-from talktree.models.speech.sound import BAND_FEATURES, BANDS, FRAME_FEATURES, WIDTH
+from talktree.models.speech.sound import BAND_FEATURES, BANDS, FRAME_FEATURES, RATE, WIDTH, Floats
 
 _BATCH = 16
 _EXCERPT = 160
@@ -88,6 +88,15 @@ def fit(features: Tensor, speaking: Tensor, steps: int) -> Network:
     return network
 
 
+def _samples(file: Path) -> Floats:
+    resampler = av.AudioResampler("flt", "mono", RATE)
+    with av.open(file) as clip:
+        frames = [
+            each for frame in (*clip.decode(audio=0), None) for each in resampler.resample(frame)
+        ]
+    return np.concatenate([frame.to_ndarray()[0] for frame in frames])
+
+
 @click.command()
 @click.argument("speech", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(path_type=Path), default=WEIGHTS)
@@ -95,7 +104,7 @@ def fit(features: Tensor, speaking: Tensor, steps: int) -> Network:
 @click.option("--steps", default=4000)
 def main(speech: Path, out: Path, tables: int, steps: int) -> None:
     """SPEECH holds FLAC files of one clean utterance each."""
-    simulation = rooms.Rooms([decode_audio(str(f)) for f in sorted(speech.glob("*.flac"))], seed=0)
+    simulation = rooms.Rooms([_samples(f) for f in sorted(speech.glob("*.flac"))], seed=0)
     features = np.empty((tables, rooms.SEATS, rooms.FRAMES, WIDTH), np.float16)
     speaking = np.empty(features.shape[:3], np.float32)
     for table in range(tables):

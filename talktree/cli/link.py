@@ -48,7 +48,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 def train_link(
     files: tuple[Path, ...],
     out: Path,
-    recipe: "Recipe",
+    recipe: Recipe,
     corpora: Path | None,
     **choices: Any,
 ) -> None:
@@ -115,7 +115,7 @@ def evaluate_link(
     link_threshold: float | Literal["strict"] | None,
     link_alpha: float | None,
     link_floor: float | None,
-    conditions: "tuple[Condition, ...]",
+    conditions: tuple[Condition, ...],
     timing_from: tuple[Path, ...],
     as_json: bool,
 ) -> None:
@@ -146,7 +146,7 @@ def evaluate_link(
         _print_table(figures, linker.settings.threshold)
 
 
-def _talks(files: Sequence[Path]) -> "list[Talk]":
+def _talks(files: Sequence[Path]) -> list[Talk]:
     from talktree.models.link.examples import as_talk, has_labels
     from talktree.models.link.labels import merged
     from talktree.readers.jsonl import read_jsonl
@@ -175,7 +175,7 @@ def _talks(files: Sequence[Path]) -> "list[Talk]":
     return talks
 
 
-def _print_table(figures: "dict[str, Figures]", threshold: float) -> None:
+def _print_table(figures: dict[str, Figures], threshold: float) -> None:
     from rich.console import Console
     from rich.table import Table
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from talktree.core.imports import ImportOptions
     from talktree.web.network import NetworkOptions
 
-F = TypeVar("F", bound=Callable[..., Any])
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True)
 _PORT = click.IntRange(0, 65535)
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True)
@@ -60,7 +59,7 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+def _together[F: Callable[..., Any]](*options: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -103,7 +102,7 @@ model_options = _together(
 )
 
 
-def language_option(default: str) -> Callable[[F], F]:
+def language_option[F: Callable[..., Any]](default: str) -> Callable[[F], F]:
     return click.option(
         "--language", metavar="CODE", callback=_language, help=f"en, ja, ...  [default: {default}]"
     )
@@ -167,7 +166,7 @@ network_options = _together(
 )
 
 
-def network_choice(given: dict[str, Any]) -> "NetworkOptions":
+def network_choice(given: dict[str, Any]) -> NetworkOptions:
     from talktree.web.network import EVERY_ADDRESS, NetworkOptions
 
     if given["key"] and not given["certificate"]:
@@ -180,13 +179,13 @@ def network_choice(given: dict[str, Any]) -> "NetworkOptions":
     )
 
 
-def model_choice(given: dict[str, Any]) -> "ModelChoice":
+def model_choice(given: dict[str, Any]) -> ModelChoice:
     from talktree.core.events import ModelChoice
 
     return ModelChoice(**{name: given[name] for name in ModelChoice.__struct_fields__})
 
 
-def import_options(given: dict[str, Any]) -> "ImportOptions":
+def import_options(given: dict[str, Any]) -> ImportOptions:
     """Held to the log's limits now, since a session that broke them could not be reopened."""
     import msgspec
 

@@ -39,7 +39,7 @@ class Page:
 
     @asynccontextmanager
     async def served(
-        self, host: Host, network: "Network | None" = None
+        self, host: Host, network: Network | None = None
     ) -> AsyncIterator[Callable[[str], Awaitable[None]]]:
         """Gives a function that opens the viewer at a route."""
         from talktree.web.server import serve
@@ -64,7 +64,7 @@ def run(command: Coroutine[None, None, None]) -> None:
 
     try:
         asyncio.run(interruptible())
-    except (KeyboardInterrupt, asyncio.CancelledError):
+    except KeyboardInterrupt, asyncio.CancelledError:
         sys.exit(130)
 
 
@@ -85,7 +85,7 @@ async def serve(
     language: str | None,
     models: ModelChoice,
     page: Page,
-    reach: "NetworkOptions",
+    reach: NetworkOptions,
     open_network: bool,
 ) -> None:
     from talktree.web.network import Network
@@ -166,7 +166,7 @@ def _check_out(source: Path, out: Path | None) -> None:
         )
 
 
-async def _with_progress(session: Session, filling: "asyncio.Task[None]") -> None:
+async def _with_progress(session: Session, filling: asyncio.Task[None]) -> None:
     from rich.console import Console
     from rich.progress import Progress
 

@@ -108,7 +108,7 @@ def evaluate_score(files: Sequence[Path], motions: int | None, **recipe: Any) ->
     Console().print(table)
 
 
-def _figures(rows: "Sequence[Row]") -> list[str]:
+def _figures(rows: Sequence[Row]) -> list[str]:
     """As in the paper, means over the folds, with their standard deviation."""
     columns = (
         [row.random for row in rows],
@@ -128,7 +128,7 @@ def _mean(values: list[float]) -> str:
 
 def _trainer(
     recipe: Literal["shipped", "paper"], base: str | None, epochs: int, rate: float | None
-) -> "Trainer":
+) -> Trainer:
     if base and recipe != "paper":
         raise click.UsageError("--base goes with --recipe paper.")
 
@@ -140,7 +140,7 @@ def _trainer(
     return Trainer(Card(recipe, base) if base else Card(recipe), epochs, rate)
 
 
-def _rounds(files: Sequence[Path]) -> "list[Round]":
+def _rounds(files: Sequence[Path]) -> list[Round]:
     from rich.console import Console
     from rich.progress import track
 

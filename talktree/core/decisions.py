@@ -1,12 +1,11 @@
 """What people have decided, and what they have taken back."""
 
-from typing import TypeVar, cast
+from typing import cast
 
 from msgspec.structs import replace
 
 from talktree.core import events as ev
 
-D = TypeVar("D", bound=ev.Decision)
 Key = tuple[object, ...]
 
 
@@ -33,13 +32,13 @@ class Decisions:
             self._standing.pop(_subject(decision), None)
         return decision
 
-    def on(self, kind: type[D], subject: str, *part: object) -> D | None:
+    def on[D: ev.Decision](self, kind: type[D], subject: str, *part: object) -> D | None:
         """`subject` is a line or a talk, and `part` says which of its speeches, points or cells."""
         if subject not in self._by_subject:
             return None
         return cast("D | None", self._of(subject).get((kind, *part)))
 
-    def in_talk(self, kind: type[D], talk: str) -> list[D]:
+    def in_talk[D: ev.Decision](self, kind: type[D], talk: str) -> list[D]:
         return [each for each in self._of(talk).values() if isinstance(each, kind)]
 
     def latest(self) -> int | None:

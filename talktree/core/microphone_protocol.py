@@ -75,7 +75,7 @@ class Frame(NamedTuple):
         return _HEADER.pack(self.number, self.captured, self.sent) + self.pcm
 
     @classmethod
-    def decode(cls, data: bytes) -> "Frame":
+    def decode(cls, data: bytes) -> Frame:
         size = len(data) - _HEADER.size
         if size % 2 or not 0 <= size <= 2 * MAX_FRAME_SAMPLES:
             raise InputError("A frame holds its header and at most a second of 16-bit samples.")

@@ -5,7 +5,6 @@ import re
 
 import msgspec
 import webvtt
-from webvtt import srt, vtt
 
 from talktree.core.errors import InputError
 from talktree.readers.rows import Row
@@ -17,7 +16,8 @@ _STAMP = r"(?:\d{1,6}:)?[0-5]?\d:[0-5]?\d[.,]\d{1,3}"
 _TIMING = re.compile(rf"{_STAMP}\s*-->\s*{_STAMP}(?!\d)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>")
 _VTT_MARKUP = re.compile(r"</?[a-zA-Z\d][^<>]*>")
-_SRT_MARKUP = re.compile(r"</?(?:[biu]|font(?: [^<>]*)?)>|\{\\[^{}]*\}", re.IGNORECASE)
+# The parser turns fonts into `c` tags.
+_SRT_MARKUP = re.compile(r"</?(?:[biu]|c(?:\.[^<>]*)?)>|\{\\[^{}]*\}")
 
 
 class _Label(msgspec.Struct):
@@ -56,22 +56,42 @@ def _cues(lines: list[str], is_vtt: bool) -> list[tuple[int, webvtt.Caption]]:
             numbers.append(number)
         elif re.match(r"-?\d+:\d[\d:.,\s]*-+>|[-\d:.,\s]*-->[-\d:.,\s]*$", line[:100]):
             raise InputError(f"line {number}: {shortened(line)} is not a cue's start and end.")
-    if not numbers and not is_vtt and any(lines):
-        raise InputError("it has no subtitles: no line gives a start --> end.")
+    if not numbers:
+        if not is_vtt and any(lines):
+            raise InputError("it has no subtitles: no line gives a start --> end.")
+        return []
     try:
-        cues = (vtt.parse_items(lines).captions) if is_vtt else srt.parse_captions(lines)
-    except webvtt.errors.MalformedCaptionError as error:
+        if is_vtt:
+            cues = webvtt.from_string("\n".join(lines).lstrip()).captions
+        else:
+            numbers, cues = _srt_cues(lines, numbers)
+    except webvtt.WebVTTError as error:
         raise InputError(f"a cue cannot be read ({error}).") from error
     if len(cues) != len(numbers):
         raise InputError(f"{len(numbers)} cues have times, but {len(cues)} could be read.")
     return list(zip(numbers, cues, strict=True))
 
 
+def _srt_cues(lines: list[str], numbers: list[int]) -> tuple[list[int], list[webvtt.Caption]]:
+    """Those of `numbers` whose cue has text, and the cues."""
+    # The parser wants a numbered cue first, and escapes text as WebVTT does.
+    parsed = webvtt.from_string("\n".join(["1", *lines[numbers[0] - 1 :]]), format="srt")
+    for cue in parsed.captions:
+        cue.lines = list(map(html.unescape, cue.lines))
+    empty = {
+        numbers[0] - 2 + skipped.line + at
+        for skipped in parsed.parse_issues
+        if skipped.message.startswith("Cue without text")
+        for at in range(len(skipped.lines))
+    }
+    return [number for number in numbers if number not in empty], parsed.captions
+
+
 def _voices(place: str, cue: webvtt.Caption) -> list[Row]:
     """A row for each voice in the cue."""
     try:
         label = msgspec.json.decode((cue.identifier or "")[:5000], type=_Label)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         label = _Label()
     start, end = (
         None if name in label.made_up else Reading("minutes", time.in_milliseconds() / 1000)

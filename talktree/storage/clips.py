@@ -23,7 +23,7 @@ class Clips:
     def lines(self) -> set[str]:
         return {path.stem for path in self._folder.glob("*.wav")}
 
-    def write(self, line: str, samples: "NDArray[np.float32]") -> None:
+    def write(self, line: str, samples: NDArray[np.float32]) -> None:
         with explained(self._folder.parent):
             self._folder.mkdir(exist_ok=True)
             with self.path(line).open("wb") as file, wave.open(file, "wb") as clip:
@@ -36,7 +36,7 @@ class Clips:
                 self.path(line).unlink(missing_ok=True)
 
 
-def read_clip(path: Path) -> "NDArray[np.float32]":
+def read_clip(path: Path) -> NDArray[np.float32]:
     import numpy as np
 
     with wave.open(str(path), "rb") as clip:

@@ -46,7 +46,7 @@ class StoredSession:
         """A debate's speeches, each with its `score` and `points`."""
         return list(self._transcripts[self._talk(group)].speeches or ())
 
-    def tree(self, group: Id | None = None) -> "networkx.DiGraph":
+    def tree(self, group: Id | None = None) -> networkx.DiGraph:
         from talktree.exports.graph import talk_graph
 
         return talk_graph(self._board, self._talk(group))

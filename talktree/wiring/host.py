@@ -48,11 +48,11 @@ class Host:
         self._live = Live(self.sessions, self.engines)
 
     @property
-    def room(self) -> "Room | None":
+    def room(self) -> Room | None:
         return self._live.room
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator["Host"]:
+    async def running(self) -> AsyncIterator[Host]:
         self.library.sweep(date.today())
         sweeping = asyncio.create_task(self.sessions.keep_sweeping())
         try:
@@ -62,7 +62,7 @@ class Host:
             await self.sessions.close_all()
             await self.engines.close()
 
-    def session(self, session_id: str) -> "Session | Mirror | None":
+    def session(self, session_id: str) -> Session | Mirror | None:
         return self.sessions.get(session_id) or self.mirrors.get(session_id)
 
     async def summaries(self) -> list[Summary]:
@@ -119,7 +119,7 @@ class Host:
 
         return await recording_intake(path, options, self.library.home, self.engines.recognisers[0])
 
-    def take_in(self, intake: Intake, speed: float | None) -> tuple[Session, "asyncio.Task[None]"]:
+    def take_in(self, intake: Intake, speed: float | None) -> tuple[Session, asyncio.Task[None]]:
         """A new session and the task that fills it. If that fails, no session is left."""
         session = self._new(intake.origin, intake.settings, intake.opening)
         return session, self.sessions.start(session, self._fill(session, intake, speed))

@@ -54,7 +54,7 @@ class Live:
             self.room = Room(session, self._engines.recognisers)
             self._sessions.start(session, self._listen(self.room))
 
-    async def _listen(self, room: "Room") -> None:
+    async def _listen(self, room: Room) -> None:
         session = room.session
         finished = partial(session.until, lambda: session.state.finished)
         try:

@@ -45,7 +45,7 @@ class OpenSessions:
     def is_busy(self, session: Session) -> bool:
         return session.id in self._tasks and not self._tasks[session.id].done()
 
-    def start(self, session: Session, work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
+    def start(self, session: Session, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         self._tasks = {key: task for key, task in self._tasks.items() if not task.done()}
         task = self._tasks[session.id] = asyncio.create_task(work)
         return task

@@ -51,7 +51,7 @@ class Recogniser:
     async def transcribe(
         self,
         whisper: str,
-        clips: Sequence["Path | NDArray[np.float32]"],
+        clips: Sequence[Path | NDArray[np.float32]],
         language: str,
         hints: Sequence[str],
     ) -> tuple[str, list[str]]:
@@ -63,7 +63,7 @@ class Recogniser:
         finally:
             self._calls -= 1
 
-    async def detect_language(self, whisper: str, clips: Sequence["NDArray[np.float32]"]) -> str:
+    async def detect_language(self, whisper: str, clips: Sequence[NDArray[np.float32]]) -> str:
         try:
             return await self._process.call(_detect, whisper, self._threads, clips, limit_s=None)
         except CallFailedError as error:
@@ -99,7 +99,7 @@ def _try_out(whisper: str, threads: int, language: str) -> None:
 def _transcribe(
     whisper: str,
     threads: int,
-    clips: Sequence["Path | NDArray[np.float32]"],
+    clips: Sequence[Path | NDArray[np.float32]],
     language: str,
     hints: Sequence[str],
 ) -> tuple[str, list[str]]:
@@ -108,5 +108,5 @@ def _transcribe(
     return model.name, model.transcribe(samples, language, hints)
 
 
-def _detect(whisper: str, threads: int, clips: Sequence["NDArray[np.float32]"]) -> str:
+def _detect(whisper: str, threads: int, clips: Sequence[NDArray[np.float32]]) -> str:
     return loaded.recogniser(whisper, threads).detect_language(clips)

@@ -3,7 +3,6 @@
 import asyncio
 import unicodedata
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from talktree.core.errors import DeviceError, InputError
 from talktree.core.wires import Wire
@@ -19,7 +18,6 @@ _DOING = {
     "unrecorded": "not recorded in this group",
 }
 
-T = TypeVar("T")
 Tell = Callable[[str], None]
 
 
@@ -90,7 +88,7 @@ async def _send(
         raise DeviceError("No seat is left to record.")
 
 
-def _chosen(typed: str, options: Sequence[tuple[str, T]], kind: str) -> T:
+def _chosen[T](typed: str, options: Sequence[tuple[str, T]], kind: str) -> T:
     """By its whole name or else a part of it, in any letter case or width."""
 
     def plain(text: str) -> str:

@@ -31,7 +31,7 @@ class Session(Watched):
     @classmethod
     def create(
         cls, folder: Path, origin: ev.Origin, settings: ev.Settings, opening: Sequence[ev.Event]
-    ) -> "Session":
+    ) -> Session:
         session = cls(folder, Log(folder, create=True))
         created = datetime.now().astimezone().isoformat(timespec="seconds")
         session.record([ev.SessionOpened(created, origin, settings), ev.PhaseStarted(""), *opening])

@@ -56,6 +56,12 @@ def test_srt(said, name):
     ]
 
 
+def test_srt_with_a_title_colours_and_cues_that_are_empty(said):
+    cues = ["", '<FONT color="red">R&amp;D <3</font>', "{\\an8}", "Last"]
+    text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:09,000\n{t}\n\n" for n, t in enumerate(cues))
+    assert said("a.srt", f"Title\n\n{text}") == [(None, "R&amp;D <3", 1, 9), (None, "Last", 3, 9)]
+
+
 def test_a_lone_colon_in_unnamed_subtitles_is_speech(said):
     cues = ["One", "Two", "Remember: three", "Four", "Five"]
     text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:09,000\n{t}\n\n" for n, t in enumerate(cues))

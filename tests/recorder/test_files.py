@@ -54,6 +54,15 @@ def read(path, seconds=0.3):
     return heard
 
 
+def test_tags_in_a_japanese_recorders_own_encoding_are_no_obstacle(tmp_path):
+    path = tmp_path / "a.wav"
+    with soundfile.SoundFile(path, "w", RATE, 1) as file:
+        file.title = "four"
+        file.write(np.full(RATE, 0.1))
+    path.write_bytes(path.read_bytes().replace(b"four", "理科".encode("cp932")))
+    assert [len(samples) for samples in read(path).values()] == [RATE]
+
+
 @pytest.mark.parametrize(
     ("name", "rate", "subtype"),
     [

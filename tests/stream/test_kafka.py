@@ -23,7 +23,7 @@ pytestmark = pytest.mark.kafka
 
 @pytest.fixture(scope="module")
 def kafka(tmp_path_factory):
-    needs(shutil.which("java") and shutil.which("mvn"), "Java 17 and Maven")
+    needs(shutil.which("java") and shutil.which("mvn"), "Java 25 and Maven")
     node = Kafka(tmp_path_factory.mktemp("kafka"))
     node.start()
     yield node
