@@ -152,7 +152,7 @@ class Group:
         needed = _LIKELY_OWNER if len(own) > _SYLLABLE else _SURE_OWNER
         if certainty < needed or not _has_voice(track, span):
             return None
-        certain = len(self.tracks) > 1 and certainty > _CERTAIN_OWNER
+        certain = len(self.tracks) > 1 and float(certainty) > _CERTAIN_OWNER
         return local_part(track, span, self.others, certain=certain)
 
     def _weigh(self, span: Span) -> list[Clip]:

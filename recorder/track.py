@@ -95,8 +95,9 @@ class Track:
             latest = np.maximum.accumulate(np.where(audible, frames, self._last_audible))
             self._last_audible = int(latest[-1])
             awake = (frames - latest < _LINGER).astype(np.float32)
-            for start, stop in np.flatnonzero(np.diff(awake, prepend=0, append=0)).reshape(-1, 2):
-                self._detect_voice(first + int(start), first + int(stop))
+            edges = first + np.flatnonzero(np.diff(awake, prepend=0, append=0))
+            for begins, ends in edges.reshape(-1, 2).tolist():
+                self._detect_voice(begins, ends)
             self.awake.write(first, awake)
 
     def own(self, first: int, last: int) -> Floats:

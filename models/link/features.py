@@ -76,7 +76,7 @@ def inputs(
     near = np.s_[:, 1 : 1 + CANDIDATES]
     spoken = intervals[near][..., 0] / np.maximum(intervals[near][..., 3], 0.01)
     reached = np.clip(np.nan_to_num(spoken, nan=1), 0, 1) * (lengths[texts[near]] - 1)
-    longest = lengths.max()
+    longest = int(lengths.max())
     pools = [
         _pool(lengths, 0 * lengths, math.inf, longest),
         _pool(lengths, 0 * lengths, 3, longest),

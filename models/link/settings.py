@@ -58,6 +58,6 @@ def decide(probabilities: NDArray[np.float32], settings: Settings) -> NDArray[np
     """
     penalty = np.maximum(settings.prior, settings.floor) ** settings.alpha
     scores = probabilities[:, 1:] * penalty
-    best = scores.max(axis=1)
+    best, choices = scores.max(axis=1), scores.argmax(axis=1) + 1
     # An absent candidate scores 0, which must not pass a threshold of 0.
-    return np.where((best >= settings.threshold) & (best > 0), scores.argmax(axis=1) + 1, 0)
+    return np.asarray(np.where((best >= settings.threshold) & (best > 0), choices, 0))

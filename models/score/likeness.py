@@ -21,7 +21,7 @@ _ENOUGH_TERMS = 6
 def likeness(motion: Gist, points: Mapping[str, Sequence[Gist]], said: Sequence[Gist]) -> Floats:
     """Passages by points: the log odds of being about that point and not about something new."""
     found = _cues(motion, points, said)
-    odds = found @ _REPLYING - UNRELATED
+    odds: Floats = found @ _REPLYING - UNRELATED
     for row, gist in enumerate(said):
         if gist.signposts.quotes:
             odds[row] = found[row] @ _QUOTING
@@ -65,4 +65,5 @@ def _weighted(terms: Sequence[str], rarity: dict[str, float]) -> dict[str, float
 
 def _apart_from(motion: Gist, passages: Sequence[Gist]) -> Floats:
     vectors = np.stack([gist.vector for gist in passages])
-    return unit(vectors - np.outer(vectors @ motion.vector, motion.vector))
+    vectors -= np.outer(vectors @ motion.vector, motion.vector)
+    return unit(vectors)

@@ -69,7 +69,7 @@ def _lean(for_gov: Doubles, terms: Doubles, column: Column) -> Doubles:
     sign = 1 if column.speech.side == "gov" else -1
     # One concession in a speech is not a change of sides.
     usual = for_gov @ terms / max(terms.sum(), 1e-9)
-    return sign * np.interp(sign * (for_gov + usual) / 2, _OWN_SIDE, (-_OWN_GOAL, 1))
+    return np.asarray(sign * np.interp(sign * (for_gov + usual) / 2, _OWN_SIDE, (-_OWN_GOAL, 1)))
 
 
 class _Anchors:

@@ -76,7 +76,7 @@ class Rooms:
         def path(loss: float, echo_db: float) -> Signal:
             echo = 0 if echoless else _gain(echo_db)
             response = 1 + echo * self._echoes[room + random.integers(6)]
-            return response * (_gain(-loss) / np.float32(np.hypot(1, echo)))
+            return np.asarray(response * (_gain(-loss) / np.float32(np.hypot(1, echo))))
 
         # Some voices sound distant even to their own microphone. Only the comparison may count.
         for source in sources:
