@@ -34,7 +34,7 @@ def inspect(path: Path) -> tuple[float, list[int]]:
     """The file's own estimate of its seconds, and the channel count of each audio stream."""
     with _opened(path) as container:
         seconds = float(container.duration or 0) / 1e6
-        streams = [audio.codec_context for audio in container.streams.audio]
+        streams = [audio.cctx for audio in container.streams.audio]
         channels = [codec.layout.nb_channels if codec else 0 for codec in streams]
     if not channels or not channels[0]:
         raise InputError(f"{path} has no audio in it that can be decoded.")
@@ -49,7 +49,7 @@ def decode(path: Path, stream: int) -> Iterator[Floats]:
     import av
 
     with _opened(path) as container:
-        layout = container.streams.audio[stream].layout
+        layout = container.streams.audio[stream].cctx.layout
         resampler, form, count = None, None, 0
         for frame in _frames(path, container, stream):
             pieces: list[Any] = []

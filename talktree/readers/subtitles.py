@@ -18,6 +18,8 @@ _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>")
 _VTT_MARKUP = re.compile(r"</?[a-zA-Z\d][^<>]*>")
 # The parser turns fonts into `c` tags.
 _SRT_MARKUP = re.compile(r"</?(?:[biu]|c(?:\.[^<>]*)?)>|\{\\[^{}]*\}")
+# The parser would replace the character itself, which our own export can hold.
+_NULL = "&#0;"
 
 
 class _Label(msgspec.Struct):
@@ -62,7 +64,7 @@ def _cues(lines: list[str], is_vtt: bool) -> list[tuple[int, webvtt.Caption]]:
         return []
     try:
         if is_vtt:
-            cues = webvtt.from_string("\n".join(lines).lstrip()).captions
+            cues = webvtt.from_string("\n".join(lines).lstrip().replace("\0", _NULL)).captions
         else:
             numbers, cues = _srt_cues(lines, numbers)
     except webvtt.WebVTTError as error:
@@ -115,4 +117,5 @@ def _voices(place: str, cue: webvtt.Caption) -> list[Row]:
 
 def _unescaped(text: str) -> str:
     """Only whole references: "R&D" and "x&lt" are as they were said."""
+    text = text.replace(_NULL, "\0")
     return re.sub(r"&#?\w{1,10};", lambda found: html.unescape(found[0]), text)
