@@ -100,7 +100,9 @@ class Segmenter:
         """Split unbroken speech in the quietest moment of its second half, between two words."""
         speech, levels, start = self._speech, self._levels, self._start
         loudness = [level + 20 * speaking for level, speaking in zip(levels, speech, strict=True)]
-        at = min(range(LONGEST // 2, LONGEST - 2), key=lambda k: sum(loudness[k - 2 : k + 2]))
+        # A shorter rest would be taken for a click, and dropped.
+        places = [k for k in range(LONGEST // 2, LONGEST - 2) if not 0 < sum(speech[k:]) < SHORTEST]
+        at = min(places, key=lambda k: sum(loudness[k - 2 : k + 2]))
         self._speech = speech[:at]
         self._silence = self._speech[::-1].index(True)
         cut = start + at

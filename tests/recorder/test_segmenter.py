@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from talktree.recorder.segmenter import BREATH, LONG, LONGEST, PAUSE, SHORTEST, Segmenter
@@ -21,6 +21,7 @@ def cut(speech, levels=None, size=10_000):
 
 
 @given(runs)
+@example([(3, 20), (451, 19)])
 def test_every_frame_of_speech_is_in_exactly_one_span_of_bounded_length(runs):
     speech = frames(runs)
     spans = cut(speech)
