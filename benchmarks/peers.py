@@ -51,7 +51,8 @@ class WhisperLive:
 
 
 class WhisperLiveKit:
-    install = (["whisperlivekit==0.2.26"],)
+    # It does not yet name this Python as supported.
+    install = (["--ignore-requires-python", "whisperlivekit==0.2.26"],)
     path = "/asr"
 
     def command(self, model: Path, port: int, language: str) -> list[str]:
