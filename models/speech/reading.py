@@ -40,7 +40,7 @@ def believed(reading: Reading, clip: Floats) -> list[int]:
         needed = 0.6
     elif reading.no_speech > 0.66 or len(tokens) < seconds - 2:
         needed = 0.9 if brief else 0.7
-    elif unsure and reading.no_speech > 0.5:
+    elif unsure and reading.no_speech > 0.45:
         needed = 0.88 if brief else 0.5
     elif unsure and brief:
         needed = 0.77
